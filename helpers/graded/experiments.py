@@ -1,0 +1,25 @@
+"""Chapter 8: other ways to start a network, and a measure of saturation."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .kinds import Array, Named
+
+
+def constant_parameters(n_x: int, n_h: int, n_y: int, value: float) -> Named:
+    """Every weight equal to value, and biases of zero."""
+    W1 = np.full((n_h, n_x), float(value))
+    W2 = np.full((n_y, n_h), float(value))
+    return {"W1": W1, "b1": np.zeros((n_h, 1)), "W2": W2, "b2": np.zeros((n_y, 1))}
+
+
+def random_weights(rows: int, columns: int, scale: float, seed: int = 3) -> Array:
+    """A matrix of normal random numbers, centered on zero, with a standard deviation of scale."""
+    rng = np.random.RandomState(seed)
+    return rng.randn(rows, columns) * scale
+
+
+def saturated_share(A: Array, limit: float = 0.99) -> float:
+    """The share of tanh activations that lie above limit or below -limit."""
+    return float(np.mean(np.abs(A) > limit))

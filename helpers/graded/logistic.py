@@ -1,0 +1,58 @@
+"""Chapter 5: logistic regression. From here on, examples are columns."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .activations import sigmoid
+from .kinds import Array, Columns, Named
+
+
+def logistic_forward(X: Columns, w: Array, b: float) -> Array:
+    """Each example's probability of class 1, shape (1, m). The weights w have shape (1, n_x)."""
+    Z = w @ X + b
+    return sigmoid(Z)
+
+
+def example_loss(a: Array, y: Array) -> Array:
+    """The cross-entropy of each probability a against its label y."""
+    a = np.clip(a, 1e-15, 1 - 1e-15)  # log(0) is infinite
+    return -(y * np.log(a) + (1 - y) * np.log(1 - a))
+
+
+def compute_cost(A2: Columns, Y: Columns, parameters: Named | None = None) -> float:
+    """The cross-entropy, averaged over the examples. The cost does not depend on `parameters`."""
+    m = Y.shape[1]
+    losses = example_loss(A2, Y)
+    return float(np.sum(losses) / m)
+
+
+def logistic_gradients(A: Columns, X: Columns, Y: Columns) -> tuple[Array, float]:
+    """The slopes of the cost: dw, of shape (1, n_x), and the number db."""
+    m = X.shape[1]
+    dZ = A - Y
+    dw = dZ @ X.T / m
+    db = np.sum(dZ) / m
+    return dw, db
+
+
+def train_logistic(X: Columns, Y: Columns, learning_rate: float, num_iterations: int) -> tuple[Array, float]:
+    """w and b after gradient descent from all zeros."""
+    w = np.zeros((1, X.shape[0]))
+    b = 0.0
+    for _ in range(num_iterations):
+        A = logistic_forward(X, w, b)
+        dw, db = logistic_gradients(A, X, Y)
+        w = w - learning_rate * dw
+        b = b - learning_rate * db
+    return w, b
+
+
+def to_labels(A: Array) -> Array:
+    """1 where the probability is above one half, and 0 elsewhere."""
+    return (A > 0.5).astype(int)
+
+
+def accuracy(predictions: Columns, Y: Columns) -> float:
+    """The share of predictions that equal their label, from 0 to 1."""
+    return float(np.mean(predictions == Y))

@@ -1,0 +1,50 @@
+"""Chapter 4: the forward pass of a fixed 2-3-2-2 network. Examples are rows."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from .activations import sigmoid
+from .kinds import Array, Named
+
+
+def count_parameters(sizes: list[int]) -> int:
+    """How many weights and biases a network has, given its sizes from the input to the output."""
+    total = 0
+    for l in range(1, len(sizes)):
+        total += sizes[l - 1] * sizes[l] + sizes[l]
+    return total
+
+
+def identity_function(x: Array) -> Array:
+    """x, unchanged."""
+    return x
+
+
+def init_network() -> Named:
+    """The weights and biases of the 2-3-2-2 network."""
+    return {
+        "W1": np.array([[0.1, 0.3, 0.5], [0.2, 0.4, 0.6]]),
+        "b1": np.array([0.1, 0.2, 0.3]),
+        "W2": np.array([[0.1, 0.4], [0.2, 0.5], [0.3, 0.6]]),
+        "b2": np.array([0.1, 0.2]),
+        "W3": np.array([[0.1, 0.3], [0.2, 0.4]]),
+        "b3": np.array([0.1, 0.2]),
+    }
+
+
+def forward(network: Named, x: Array) -> Array:
+    """The network's output, for one example or for one example per row."""
+    a1 = x @ network["W1"] + network["b1"]
+    z1 = sigmoid(a1)
+    a2 = z1 @ network["W2"] + network["b2"]
+    z2 = sigmoid(a2)
+    a3 = z2 @ network["W3"] + network["b3"]
+    return identity_function(a3)
+
+
+def softmax(x: Array) -> Array:
+    """Scores turned into probabilities, for one example or for one example per row."""
+    shifted = x - np.max(x, axis=-1, keepdims=True)
+    powers = np.exp(shifted)
+    return powers / np.sum(powers, axis=-1, keepdims=True)
