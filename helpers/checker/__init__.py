@@ -1,0 +1,1 @@
+"""Run an answer, compare it, diagnose it, report. Nothing here knows about a particular exercise."""

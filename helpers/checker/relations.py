@@ -1,0 +1,81 @@
+"""Say how a wrong value relates to the right one."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from .values import Part, same, sentence
+
+Quantities = Mapping[str, np.ndarray]  # other values of the same case, by their description
+
+
+def relate(observations: list[tuple[Part, Quantities]]) -> str | None:
+    """A relation that holds in every case where the value is wrong."""
+    found = [list(_relations(part, quantities)) for part, quantities in observations]
+    # One number is some multiple of any other, so a lone number proves nothing.
+    if len(found) == 1 and observations[0][0].want.size == observations[0][0].got.size == 1:
+        found[0] = [says for says in found[0] if "shape" in says or "NaN" in says]
+    shared = next((says for says in found[0] if all(says in others for others in found)), None)
+    part = observations[0][0]
+    return shared and f"{sentence(part.name)} {shared.format(got=part.got.shape, want=part.want.shape)}"
+
+
+def _relations(part: Part, quantities: Quantities) -> Iterator[str]:
+    _, got, want = part
+    if not np.isfinite(got).all():
+        yield "holds NaN or infinity: something divides by zero, overflows, or takes the log of zero or less."
+        return
+    for description, value in quantities.items():
+        if value.size > 1 and same(got, value):
+            yield f"is simply {description}: the step that should come after it is missing, or the wrong one is used."
+    if got.shape != want.shape:
+        yield from _shape_relations(got, want)
+        return
+    if same(got, -want):
+        yield "has the right size but the opposite sign."
+    if want.size > 1 and same(got, want.T):
+        yield "is the transpose of what it should be."
+    if same(got, 1 - want):
+        yield "is 1 minus what it should be, so it is the wrong way around."
+    if (want != want.round()).any():
+        if same(got, np.trunc(want)):
+            yield "has lost its fractions. An array of integers cuts off whatever is stored in it: make it floats."
+        if any(same(got, want.round(digits)) for digits in range(5)):
+            yield "is rounded. Leave the numbers as they come."
+    ratio = float(np.vdot(got, want) / np.vdot(want, want))
+    if ratio and same(got, ratio * want):
+        for description, value in quantities.items():
+            if value.size == 1 and abs(value) != 1 and np.isclose(ratio, value):
+                yield f"is the right value multiplied by {description}: a division by it is missing, or it is extra."
+            if value.size == 1 and abs(value) != 1 and np.isclose(ratio * value, 1):
+                yield f"is the right value divided by {description}: it is divided once too often, or is left out."
+        yield f"is {ratio:.4g} times what it should be, so a constant factor is wrong."
+    for description, value in quantities.items():
+        for sign, how in ((-1, "is never added"), (1, "is added once too often")):
+            if value.ndim and _fits(value, want) and same(got, want + sign * value):
+                yield f"is off by exactly {description}, which {how}."
+    if same(got, want + (shift := float(np.mean(got - want)))):
+        yield f"is off by {shift:.3g} everywhere, so a constant term is wrong."
+
+
+def _shape_relations(got: np.ndarray, want: np.ndarray) -> Iterator[str]:
+    if want.ndim == 0 and got.size == 1 and same(got.reshape(()), want):
+        yield "has the right value, but as an array of shape {got}. It should be a single number."
+    elif got.size == want.size and same(got.ravel(), want.ravel()):
+        lost = " A sum drops an axis unless it has `keepdims=True`." if got.ndim < want.ndim else ""
+        yield "has the right values in shape {got}, but NumPy will broadcast it properly only in shape {want}." + lost
+    elif got.ndim == 2 and same(got.T, want):
+        yield "is transposed: it has shape {got} and should have {want}."
+    for reduce, verb in ((np.sum, "added up"), (np.mean, "averaged")):
+        if got.size == 1 and same(got.reshape(()), np.asarray(reduce(want))):
+            yield f"has been {verb} into a single number, where it should have shape {{want}}. Check the axis."
+    if got.size > want.size and got.ndim:
+        axis = -1 if want.size > 1 else None
+        for total in (got.sum(axis), got.mean(axis)):
+            if same(np.ravel(total), want.ravel()):
+                yield "still has a value for each example, in shape {got}: the sum over the examples is missing."
+
+
+def _fits(value: np.ndarray, target: np.ndarray) -> bool:
+    sizes = zip(value.shape[::-1], target.shape[::-1], strict=False)
+    return value.ndim <= target.ndim and all(a in (1, b) for a, b in sizes)

@@ -1,0 +1,131 @@
+"""Call an answer quietly and repeatably, and watch what it computes."""
+
+import contextlib
+import io
+import random
+import sys
+import warnings
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .values import clone, numbers, unchanged
+
+RECORDED_LINES = 600
+
+
+class Endless(BaseException):
+    """An answer ran far more lines than any right one needs. `except Exception` does not swallow it."""
+
+
+class Place(NamedTuple):
+    code: CodeType
+    line: int
+
+
+class Step(NamedTuple):
+    """A value that a function gave to a variable or put in a dictionary."""
+
+    name: str
+    value: np.ndarray
+    place: Place
+
+
+@dataclass
+class Run:
+    """What happened in one call."""
+
+    value: Any = None
+    error: BaseException | None = None
+    changed: list[int] = field(default_factory=list)  # positions of the arguments that it altered
+    called: set[CodeType] = field(default_factory=set)  # what it called, leaving out calls among graded functions
+    lines: int = 0
+    steps: list[Step] = field(default_factory=list)
+    changed_at: Place | None = None
+    ended_at: Place | None = None
+
+
+def _refuse_input(*_: Any) -> None:
+    raise EOFError("input() has nobody to ask")
+
+
+# In a notebook these reach the page or the kernel without going through sys.stdout or sys.exit.
+HARMLESS = {"input": _refuse_input, "exit": sys.exit, "quit": sys.exit, "display": lambda *args, **kwargs: None}
+
+
+class _Sink(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """Swallow prints and warnings, make unseeded generators repeat, and put the random state back afterward."""
+    entropy: Any = np.random.bit_generator  # its randbits seeds every generator that is given no seed
+    saved = np.random.get_state(), random.getstate(), entropy.randbits
+    entropy.randbits = random.getrandbits
+    try:
+        with contextlib.redirect_stdout(_Sink()), contextlib.redirect_stderr(_Sink()):  # type: ignore[type-var]
+            with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+                yield
+    finally:
+        np.random.set_state(saved[0])
+        random.setstate(saved[1])
+        entropy.randbits = saved[2]
+
+
+def run(function: Callable, arguments: tuple, watch: Collection[CodeType], limit: int, record: bool = False) -> Run:
+    """Call the function on a copy of the arguments. The code in `watch` may run `limit` lines."""
+    result, given = Run(), clone(arguments)
+    files = {code.co_filename for code in watch}
+
+    def on_call(frame: FrameType, event: str, _: Any) -> Any:
+        if not (frame.f_back and frame.f_back.f_globals.get("__package__") == "helpers.graded"):
+            result.called.add(frame.f_code)
+        if frame.f_code.co_filename not in files:
+            return None
+        recording = record and frame.f_code in watch
+        seen = dict(_variables(frame)) if recording else {}
+        line = frame.f_lineno
+
+        def on_line(frame: FrameType, event: str, _: Any) -> Any:
+            nonlocal line
+            result.lines += 1
+            if result.lines > limit and event == "line":
+                raise Endless
+            if recording and result.lines < RECORDED_LINES:
+                result.ended_at = place = Place(frame.f_code, line)
+                for key, value in _variables(frame):
+                    if seen.get(key) is not value and (array := numbers(value)) is not None:
+                        result.steps.append(Step(key[-1], array, place))
+                    seen[key] = value
+                if not result.changed_at and not all(map(unchanged, given, arguments)):
+                    result.changed_at = place
+                line = frame.f_lineno or line
+            return on_line
+
+        return on_line
+
+    np.random.seed(0)
+    random.seed(0)
+    previous = sys.gettrace()
+    sys.settrace(on_call if watch else None)
+    try:
+        result.value = function(*given)
+    except (Exception, SystemExit, Endless) as error:  # KeyboardInterrupt, the stop button, goes through
+        result.error = error
+    finally:
+        sys.settrace(previous)
+    result.changed = [i for i, before in enumerate(arguments) if not unchanged(given[i], before)]
+    return result
+
+
+def _variables(frame: FrameType) -> Iterator[tuple[tuple[str, ...], Any]]:
+    for name, value in list(frame.f_locals.items()):
+        if isinstance(value, dict):
+            yield from (((name, str(key)), item) for key, item in value.items())
+        elif isinstance(value, np.ndarray | np.number | float | int):
+            yield (name,), value

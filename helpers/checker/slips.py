@@ -1,0 +1,320 @@
+"""Every way in which a function could be one small slip away from another.
+
+A slip is used in two directions. Applied to a wrong answer, it may mend it. Applied to the graded
+function, it may give exactly the learner's numbers. Either is evidence for the cause.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from .source import Source, Splice
+
+
+class Slip(NamedTuple):
+    splices: tuple[Splice, ...]
+    line: int
+    mends: str | None  # the diagnosis if this edit mends an answer
+    makes: str | None = None  # the diagnosis if this edit of the graded function reproduces an answer
+    rank: int = 1  # lower ranks are tried first
+    habit: Any = None  # slips with the same habit are also tried all at once
+
+
+OPERATORS: dict[type, tuple[str, str, list[type]]] = {  # symbol, what it does, what it is mistaken for
+    ast.Add: ("+", "adds", [ast.Sub, ast.Mult]),
+    ast.Sub: ("-", "subtracts", [ast.Add]),
+    ast.Mult: ("*", "multiplies element by element", [ast.MatMult, ast.Div, ast.Add, ast.Pow]),
+    ast.MatMult: ("@", "takes a matrix product", [ast.Mult]),
+    ast.Div: ("/", "divides", [ast.Mult]),
+    ast.FloorDiv: ("//", "divides and rounds down", [ast.Div]),
+    ast.Pow: ("**", "raises to a power", [ast.Mult]),
+    ast.BitXor: ("^", "takes a bitwise XOR", [ast.Pow]),
+}
+COMPARISONS = {ast.Gt: ">", ast.GtE: ">=", ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!="}
+FAMILIES: list[dict[str, str]] = [  # functions that are mistaken for one another, and what each does
+    {"sum": "adds up", "mean": "averages", "max": "picks the one largest value", "min": "picks the smallest value"},
+    {"maximum": "keeps the larger of each pair", "minimum": "keeps the smaller of each pair", "max": ""},
+    {"dot": "takes a matrix product", "multiply": "multiplies element by element", "matmul": "", "outer": ""},
+    {"randn": "draws normal numbers around 0", "rand": "draws numbers between 0 and 1"},
+    {"log": "takes the natural logarithm", "log10": "is base 10", "log2": "is base 2", "exp": "exponentiates"},
+    {"zeros": "makes zeros of a given shape", "ones": "makes ones", "zeros_like": "makes zeros shaped like an array"},
+    {"zeros_like": "", "ones_like": "makes ones shaped like an array", "ones": ""},
+    {"std": "takes the standard deviation", "var": "takes the variance"},
+    {"sqrt": "takes the square root", "square": "squares"},
+    {"tanh": "is the hyperbolic tangent", "tan": "is the tangent of an angle", "arctan": "", "sinh": "", "cosh": ""},
+    dict.fromkeys(["sigmoid", "tanh", "relu", "softmax", "softmax_columns"], ""),
+    dict.fromkeys(["sigmoid_derivative", "tanh_derivative", "relu_derivative", "sigmoid", "tanh", "relu"], ""),
+    dict.fromkeys(["AND", "NAND", "OR"], ""),
+]
+DOES = {name: does for family in FAMILIES for name, does in family.items() if does}
+REDUCTIONS = {"sum", "mean", "max", "min", "amax", "std", "var"}
+
+
+def slips(source: Source, functions: Collection[str], constants: Collection[Any]) -> list[Slip]:
+    """The slips of a function that can call `functions`, and might have meant one of `constants`."""
+    found = list(_Finder(source, functions, constants).everywhere())
+    habits = defaultdict(list)
+    for slip in found:
+        if slip.habit:
+            habits[slip.habit].append(slip)
+    for group in habits.values():
+        splices = sorted(splice for slip in group for splice in slip.splices)
+        if len(group) > 1 and all(a[1] <= b[0] for a, b in zip(splices, splices[1:], strict=False)):
+            first = min(group, key=lambda slip: slip.line)
+            again = f" The same slip is in {len(group)} places."
+            found.append(first._replace(splices=tuple(splices), mends=first.mends and first.mends + again))
+    return found
+
+
+class _Finder:
+    def __init__(self, source: Source, functions: Collection[str], constants: Collection[Any]) -> None:
+        self.source, self.functions, self.constants = source, functions, constants
+        self.nodes = list(source.body())
+        self.parent = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+        self.variables = {arg.arg: 0 for arg in source.tree.args.args}  # name -> first line that sets it
+        for node in self.nodes:
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                self.variables.setdefault(node.id, node.lineno)
+
+    def everywhere(self) -> Iterator[Slip]:
+        for node in self.nodes:
+            if not isinstance(getattr(node, "ctx", None), ast.Store):
+                yield from getattr(self, type(node).__name__, lambda node: ())(node)
+                if isinstance(node, ast.Name | ast.Subscript | ast.Call | ast.BinOp):
+                    yield from self.value(node)
+
+    def quote(self, node: ast.AST) -> str:
+        return f"`{' '.join(self.source.text(node).split())}`"
+
+    def group(self, node: ast.AST) -> str:
+        return f"({self.source.text(node)})"
+
+    def around(self, node: ast.AST) -> str:
+        """The expression or statement that a node is part of."""
+        parent = self.parent.get(node, node)
+        while isinstance(parent, ast.Attribute | ast.keyword | ast.UnaryOp | ast.Tuple | ast.Slice | ast.JoinedStr):
+            parent = self.parent.get(parent, node if parent is not node else ast.Pass())
+        return self.quote(parent if hasattr(parent, "lineno") and len(self.source.text(parent)) < 70 else node)
+
+    def swap(self, node: ast.AST, new: str, mends: str | None, makes: str | None = None, **more: Any) -> Slip:
+        return Slip(((*self.source.span(node), new),), self.source.line_of(node), mends, makes, **more)
+
+    def symbol(self, left: ast.AST, right: ast.AST, old: str, new: str, *says: str, **more: Any) -> Slip:
+        start, end = self.source.span(left)[1], self.source.span(right)[0]
+        splice = start, end, self.source.between(start, end).replace(old, new, 1)
+        return Slip((splice,), self.source.line_of(left), *says, habit=(old, new), **more)  # type: ignore[misc]
+
+    def exchange(self, a: ast.AST, b: ast.AST, says: str) -> Slip:
+        splices = (*self.source.span(a), self.group(b)), (*self.source.span(b), self.group(a))
+        return Slip(splices, self.source.line_of(a), says)
+
+    def value(self, node: Any) -> Iterator[Slip]:
+        """Slips that any array or number can suffer: its sign, and a transpose."""
+        parent, quoted = self.parent.get(node), self.quote(node)
+        if isinstance(node, ast.Name) and node.id not in self.variables or getattr(parent, "func", None) is node:
+            return
+        if isinstance(parent, ast.Subscript) or getattr(parent, "attr", "") in ("T", "shape", "items"):
+            return
+        if isinstance(parent, ast.Assign | ast.Return | ast.Call | None):
+            inside = f" inside {self.quote(parent)}" if isinstance(parent, ast.Call) else ""
+            says = f"{quoted}{inside} has the wrong sign: a minus is missing."
+            yield self.swap(node, f"(-{self.group(node)})", says, rank=2)
+        if not isinstance(node, ast.BinOp) or isinstance(parent, ast.Assign | ast.Return):
+            says = f"{quoted} has its rows and columns the wrong way around here: a transpose is missing."
+            yield self.swap(node, f"{self.group(node)}.T", says, rank=2, habit=isinstance(node, ast.Name) and ".T")
+
+    def BinOp(self, node: ast.BinOp) -> Iterator[Slip]:
+        if type(node.op) not in OPERATORS:
+            return
+        whole, left, right = self.quote(node), node.left, node.right
+        symbol, does, others = OPERATORS[type(node.op)]
+        for other in others:
+            new, should, _ = OPERATORS[other]
+            if other is not ast.Pow or isinstance(right, ast.Constant):
+                mends = f"In {whole}, the `{symbol}` {does}, but the equation {should} there."
+                makes = f"Where the equation has {whole}, which {does}, your code {should}."
+                yield self.symbol(left, right, symbol, new, mends, makes, rank=0)
+        if symbol in "-/@":
+            effect = {"-": "which flips the sign", "/": "so it is upside down", "@": "and order matters there"}[symbol]
+            yield self.exchange(left, right, f"{whole} has its two sides the wrong way around, {effect}.")
+        piece = {"+": "term", "-": "term", "**": "power", "/": "division by"}.get(symbol, "factor")
+        for kept, dropped in [(left, right)] + [(right, left)] * (symbol not in ("/", "**")):
+            mends = f"{whole} has one piece too many: the {piece} {self.quote(dropped)} does not belong there."
+            makes = f"The {piece} {self.quote(dropped)} is missing, where the equation has {whole}."
+            yield self.swap(node, self.group(kept), mends, makes, habit=(symbol, self.quote(dropped)))
+        if symbol != "**":
+            makes = f"The {piece} {self.quote(right)} is applied twice, where the equation has {whole}."
+            yield self.swap(node, f"({self.group(node)} {symbol} {self.group(right)})", None, makes, rank=2)
+        says = f"{whole} is not grouped the way the equation is. Check its brackets: Python does `**` first, "
+        says += "then `*`, `/` and `@` from left to right, then `+` and `-`."
+        if isinstance(left, ast.BinOp) and type(left.op) in OPERATORS:
+            inner = f"({self.group(left.right)} {symbol} {self.group(right)})"
+            yield self.swap(node, f"({self.group(left.left)} {OPERATORS[type(left.op)][0]} {inner})", says, rank=0)
+        if isinstance(left, ast.UnaryOp) and isinstance(left.op, ast.USub):
+            yield self.swap(node, f"(-({self.group(left.operand)} {symbol} {self.group(right)}))", says, rank=0)
+        if isinstance(right, ast.BinOp) and type(right.op) in OPERATORS:
+            inner = f"({self.group(left)} {symbol} {self.group(right.left)})"
+            yield self.swap(node, f"({inner} {OPERATORS[type(right.op)][0]} {self.group(right.right)})", says, rank=0)
+
+    def UnaryOp(self, node: ast.UnaryOp) -> Iterator[Slip]:
+        if isinstance(node.op, ast.USub):
+            mends = f"{self.quote(node)} has the wrong sign: that minus does not belong."
+            yield self.swap(node, self.group(node.operand), mends, f"The minus sign of {self.quote(node)} is missing.")
+
+    def Compare(self, node: ast.Compare) -> Iterator[Slip]:
+        if symbol := COMPARISONS.get(type(node.ops[0])):
+            for new in [other for other in COMPARISONS.values() if other != symbol]:
+                how = "is the wrong comparison"
+                if new[0] == symbol[0]:
+                    how = f"{'includes' if '=' in symbol else 'leaves out'} the case where both sides are equal"
+                    how += ", so it goes wrong exactly on the boundary"
+                elif {new[0], symbol[0]} == {"<", ">"}:
+                    how = "points the wrong way"
+                says = f"The test {self.quote(node)} {how}."
+                yield self.symbol(node.left, node.comparators[0], symbol, new, says, rank=int(new[0] != symbol[0]))
+
+    def Attribute(self, node: ast.Attribute) -> Iterator[Slip]:
+        if node.attr == "T":
+            mends = f"{self.quote(node.value)} should not be transposed here."
+            makes = f"{self.quote(node.value)} is used without its transpose."
+            yield self.swap(node, self.group(node.value), mends, makes, rank=0, habit="no .T")
+        if node.attr == "size":
+            says = f"{self.quote(node)} counts every entry, but only the length of one axis is wanted."
+            yield from (self.swap(node, f"{self.group(node.value)}.shape[{axis}]", says) for axis in (0, 1))
+
+    def Name(self, node: ast.Name) -> Iterator[Slip]:
+        if node.id not in self.variables:
+            return
+        for other, line in self.variables.items():
+            if other not in (node.id, "_") and line <= node.lineno:
+                alike = len(set(other.lower()) ^ set(node.id.lower())) <= 2
+                mends = f"{self.around(node)} uses `{node.id}` where `{other}` belongs."
+                makes = f"Where the equation has {self.around(node)}, your code uses `{other}` in place of `{node.id}`."
+                yield self.swap(node, other, mends, makes, rank=1 if alike else 3, habit=alike and (node.id, other))
+
+    def Constant(self, node: ast.Constant) -> Iterator[Slip]:
+        value, parent = node.value, self.parent.get(node)
+        if isinstance(value, str):
+            for other in self.constants:
+                if isinstance(other, str) and len(other) == len(value) and len(set(other) ^ set(value)) == 2:
+                    mends = f"{self.around(node)} has the key {value!r} where {other!r} belongs."
+                    makes = f"Your code uses {other} where the equation has {value}."
+                    yield self.swap(node, repr(other), mends, makes)
+        elif isinstance(value, bool):
+            yield self.swap(node, str(not value), f"In {self.around(node)}, `{value}` is the wrong setting.")
+        elif isinstance(value, int | float):
+            says = f"The number {value} in {self.around(node)} is not the right one."
+            if "shape" in getattr(getattr(parent, "value", None), "attr", ""):
+                says = f"{self.around(node)} measures the wrong axis: `shape[0]` counts rows, and `shape[1]` columns."
+            elif getattr(parent, "arg", None) == "axis":
+                says = f"{self.around(node)} works along the wrong axis: `axis=0` runs down each column, "
+                says += "`axis=1` along each row, and `axis=-1` along the last axis, whichever that is."
+            near = [value - 1, value + 1, 1, -1] if isinstance(value, int) else [value * 10, value / 10, -value]
+            for other in dict.fromkeys([*near, 0, *(c for c in self.constants if isinstance(c, float))]):
+                if other != value:
+                    yield self.swap(node, f"({other})", says, habit=(value, other, getattr(parent, "arg", None)))
+
+    def Call(self, node: ast.Call) -> Iterator[Slip]:
+        func, args, whole = node.func, node.args, self.quote(node)
+        name = getattr(func, "attr", None) or getattr(func, "id", "")
+        owner = f"{self.source.text(func.value)}." if isinstance(func, ast.Attribute) else ""
+        for other in dict.fromkeys(other for family in FAMILIES if name in family for other in family if other != name):
+            new = other if other in self.functions else "np.tanh" if other == "tanh" else owner + other
+            mends = f"{whole} calls `{name}`, but this step needs `{other}`."
+            makes = f"Your code uses `{other}` where the equation has `{name}`."
+            if name in DOES and other in DOES and other not in self.functions:
+                mends = f"In {whole}, `{name}` {DOES[name]}, but this step needs a function that {DOES[other]}."
+            new = f"{owner}__mul__" if other == "multiply" and len(args) == 1 else new
+            yield self.swap(func, new, mends, makes, rank=0, habit=(name, other))
+        is_method = isinstance(func, ast.Attribute) and owner not in ("np.", "numpy.", "math.", "np.random.")
+        if name in REDUCTIONS and not owner:
+            says = f"Python's own `{name}` does not work along an array's axes as NumPy's does. See {whole}."
+            yield self.swap(func, f"np.{name}", says, rank=0)
+        elif name in REDUCTIONS:
+            yield from self.reduction(node)
+        if (subject := func.value if is_method else args[0] if args else None) is not None:  # type: ignore[attr-defined]
+            mends = f"{whole} applies `{name}` where none belongs."
+            yield self.swap(node, self.group(subject), mends, f"The `{name}` is missing: the equation has {whole}.")
+        if name == "dot" and is_method and args:
+            args = [func.value, *args]  # type: ignore[attr-defined]
+        for a, b in zip(args, args[1:], strict=False):
+            yield self.exchange(a, b, f"{whole} has {self.quote(a)} and {self.quote(b)} in the wrong order.")
+        if name == "len" and args:
+            says = f"{whole} counts the rows, but the number wanted here is the count of columns."
+            yield self.swap(node, f"{self.group(args[0])}.shape[1]", says, rank=0)
+
+    def reduction(self, node: ast.Call) -> Iterator[Slip]:
+        given, whole = {keyword.arg: keyword for keyword in node.keywords}, self.quote(node)
+        end, line = self.source.span(node)[1] - 1, self.source.line_of(node)
+        comma = ", " if node.args or node.keywords else ""
+        keep = "" if "keepdims" in given else ", keepdims=True"
+        if keep:
+            says = f"{whole} drops the axis that it works along, so its result has the wrong shape for what follows. "
+            says += "Look up `keepdims`."
+            yield Slip(((end, end, f"{comma}keepdims=True"),), line, says, rank=0, habit="keepdims")
+        if "axis" in given:
+            mends = f"{whole} works along one axis, but every entry should go into it."
+            makes = "It reduces the whole array to one number, where the equation works along one axis."
+            yield self.swap(given["axis"].value, "None", mends, makes, habit="no axis")
+            return
+        says = f"{whole} has no `axis`, so it reduces the whole array to one number. It should work along one axis."
+        for axis in (-1, 0):
+            yield Slip(((end, end, f"{comma}axis={axis}{keep}"),), line, says, rank=0, habit=("axis", axis))
+
+    def Tuple(self, node: ast.Tuple) -> Iterator[Slip]:
+        pairs = [(a, b) for i, a in enumerate(node.elts) for b in node.elts[i + 1 :]]
+        for a, b in pairs if len(pairs) <= 6 else ():
+            yield self.exchange(a, b, f"{self.quote(a)} and {self.quote(b)} are the wrong way around.")
+
+    def IfExp(self, node: ast.IfExp) -> Iterator[Slip]:
+        yield self.exchange(node.body, node.orelse, f"The two branches of {self.quote(node)} are swapped.")
+
+    def AugAssign(self, node: ast.AugAssign) -> Iterator[Slip]:
+        if type(node.op) in OPERATORS:
+            symbol, does, others = OPERATORS[type(node.op)]
+            for new, should, _ in map(OPERATORS.__getitem__, others[:2]):
+                says = f"{self.quote(node)} {does}, but the equation {should} there."
+                yield self.symbol(node.target, node.value, symbol, new, says, rank=0)
+            yield self.swap(node, "pass", f"{self.quote(node)} is a step too many.", rank=2)
+
+    def Assign(self, node: ast.Assign) -> Iterator[Slip]:
+        target = node.targets[0]
+        if isinstance(self.parent.get(node), ast.For):
+            says = f"{self.quote(node)} replaces the running total on each pass, where it should add to it."
+            yield self.symbol(target, node.value, "=", "+=", says, rank=2)
+        if isinstance(target, ast.Name) and self.variables[target.id] < node.lineno:
+            says = f"{self.quote(node)} overwrites `{target.id}`, whose earlier value is still needed."
+            yield self.swap(node, "pass", says, rank=2)
+        if isinstance(target, ast.Name) and not any(
+            isinstance(use, ast.Name) and use.id == target.id and use is not target for use in self.nodes
+        ):
+            for other in [name for name, line in self.variables.items() if line < node.lineno]:
+                says = f"The new value is stored in `{target.id}`, which nothing reads, so `{other}` never changes."
+                yield self.swap(target, other, says, rank=2)
+
+    def Expr(self, node: ast.Expr) -> Iterator[Slip]:
+        if not self.source.text(node).startswith("print"):
+            for name in [name for name, line in self.variables.items() if line < node.lineno]:
+                says = f"{self.quote(node)} computes a new value and throws it away, so `{name}` never changes."
+                yield self.swap(node, f"{name} = {self.source.text(node)}", says, rank=2)
+
+    def For(self, node: ast.For) -> Iterator[Slip]:
+        says = f"The loop over {self.quote(node.iter)} runs in the wrong direction."
+        yield self.swap(node.iter, f"list({self.source.text(node.iter)})[::-1]", says)
+        for bound in node.iter.args[:2] if isinstance(node.iter, ast.Call) else ():
+            for change in ("+ 1", "- 1"):
+                says = f"The loop over {self.quote(node.iter)} is off by one. `range` stops just before its end value."
+                yield self.swap(bound, f"{self.group(bound)} {change}", says, rank=0)
+        last = node.body[-1]
+        if len(node.body) > 1 and last.lineno == last.end_lineno:
+            start, end = self.source.span(last)
+            says = f"{self.quote(last)} is indented inside the loop, so it happens before the loop has done its work."
+            splice = start - last.col_offset + node.col_offset, end, self.source.text(last)
+            yield Slip((splice,), self.source.line_of(last), says, rank=0)
+        siblings = getattr(self.parent.get(node, self.source.tree), "body", [])
+        for after in siblings[siblings.index(node) + 1 :][:1] if node in siblings else ():
+            start = self.source.span(after)[0]
+            says = f"{self.quote(after)} is outside the loop, so it runs once and not on every pass."
+            splice = start, start, " " * (last.col_offset - node.col_offset)
+            yield Slip((splice,), self.source.line_of(after), says, rank=2)

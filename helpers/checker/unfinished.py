@@ -1,0 +1,50 @@
+"""Recognize a starter that the learner has not filled in, or a planted bug that is still untouched."""
+
+import ast
+import dis
+import inspect
+import json
+from collections.abc import Callable
+from types import CodeType
+
+from ..paths import chapter_files
+from .exercise import Exercise
+from .running import Place
+from .source import read
+
+BUG_HUNT = "Find the bug"  # how the docstring of such a starter begins
+
+
+def unfinished(exercise: Exercise, answer: Callable) -> tuple[str, Place | None] | None:
+    """What is left to do and where, or None for a real attempt."""
+    code = getattr(inspect.unwrap(answer), "__code__", None)
+    if code is None:
+        return None
+    if (answer.__doc__ or "").startswith(BUG_HUNT) and _fingerprint(code) == _planted(exercise):
+        return "This code has a bug in it. Change the code, and run the cell again.", None
+    if source := read(code):
+        indexes = [node.slice for node in source.body() if isinstance(node, ast.Subscript)]
+        fine = {node for index in indexes for node in ast.walk(index)}  # as in x[..., None]
+        fine |= {node.value for node in source.body() if isinstance(node, ast.Expr)}
+        gaps = [n for n in source.body() if isinstance(n, ast.Constant) and n.value is ... and n not in fine]
+        if gaps:
+            line = min(map(source.line_of, gaps))
+            return "Replace each `...` with your code, and run the cell again.", Place(code, line)
+    # Bytecode needs no source. A body with nothing in it loads no variable, and no constant but these.
+    loaded = [step.argval for step in dis.get_instructions(code) if "LOAD" in step.opname or "CONST" in step.opname]
+    if all(value in (None, ...) for value in loaded) or loaded[:1] == ["NotImplementedError"]:
+        return "Write the body of the function, and run the cell again.", None
+    return None
+
+
+def _fingerprint(code: CodeType) -> list[tuple[str, str]]:
+    return [(step.opname, step.argrepr) for step in dis.get_instructions(code)]
+
+
+def _planted(exercise: Exercise) -> list[tuple[str, str]] | None:
+    """The fingerprint of the starter in the shipped chapter. (json, since nbformat is slow to import.)"""
+    for cell in json.loads(chapter_files()[exercise.chapter].read_bytes())["cells"]:
+        if cell["cell_type"] == "code" and f"def {exercise.name}(" in (text := "".join(cell["source"])):
+            module = compile(text, "<starter>", "exec", dont_inherit=True)
+            return _fingerprint(next(code for code in module.co_consts if isinstance(code, CodeType)))
+    return None

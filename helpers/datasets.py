@@ -1,0 +1,58 @@
+"""The data that ships with the course, and generators for the toy problems in the plane."""
+
+import numpy as np
+
+from .paths import DATA
+
+Dataset = tuple[np.ndarray, np.ndarray]
+
+
+def make_flower(m: int = 400, noise: float = 0.2, seed: int = 1) -> Dataset:
+    """X (2, m) and Y (1, m) for eight petals in two classes. The defaults give data/flower.csv."""
+    rng = np.random.RandomState(seed)
+    halves, counts = [], (m // 2, m - m // 2)
+    for j, count in enumerate(counts):
+        angle = np.linspace(3.12 * j, 3.12 * (j + 1), count) + noise * rng.randn(count)
+        radius = 4 * np.sin(4 * angle) + noise * rng.randn(count)
+        halves.append(radius * np.array([np.sin(angle), np.cos(angle)]))
+    return np.hstack(halves), np.repeat([[0.0, 1.0]], counts, axis=1)
+
+
+def make_points(shape: str, m: int = 400, noise: float = 0.2, seed: int = 1) -> Dataset:
+    """X (2, m) and Y (1, m) for one of SHAPES. Every shape reaches about 4 from the origin."""
+    if shape == "flower":
+        return make_flower(m, noise, seed)
+    if shape not in SHAPES:
+        raise ValueError(f"There is no shape called {shape!r}. Choose from {', '.join(SHAPES)}.")
+    rng = np.random.RandomState(seed)
+    y = np.arange(m) % 2
+    side, t, u = 2 * y - 1, rng.rand(m), rng.rand(m)
+    # Points are complex numbers here, so that a radius times exp(i angle) is a position.
+    points = {
+        "XOR": (0.4 + 3.2 * t + 1j * (0.4 + 3.2 * u) * -side) * rng.choice([-1, 1], m),
+        "ring": np.where(y, 1.6 * np.sqrt(u), 2.8 + u) * np.exp(2j * np.pi * t),
+        "moons": side * (2.6 * np.exp(1j * np.pi * t) - 1.3 - 0.65j),
+        "spiral": side * (0.4 + 3.6 * np.sqrt(t)) * np.exp(3j * np.pi * np.sqrt(t)),
+        "blobs": side * (1.7 + 1.7j) + 1.8 * np.sqrt(u) * np.exp(2j * np.pi * t),
+    }[shape]
+    return np.array([points.real, points.imag]) + noise * rng.randn(2, m), y[None].astype(float)
+
+
+SHAPES = ("flower", "XOR", "ring", "moons", "spiral", "blobs")
+PENGUINS = DATA / "penguins.csv"
+
+
+def load_planar_dataset() -> Dataset:
+    """The flower: X of shape (2, 400), and labels Y of shape (1, 400), each 0.0 or 1.0."""
+    table = _columns("flower.csv")
+    return table[:2], table[2:]
+
+
+def load_digits() -> Dataset:
+    """1,797 handwritten digits: X of shape (64, 1797) with ink from 0 to 16, and a label for each."""
+    table = _columns("digits.csv")
+    return table[:64], table[64].astype(int)
+
+
+def _columns(name: str) -> np.ndarray:
+    return np.loadtxt(DATA / name, delimiter=",", skiprows=1, encoding="utf-8").T.copy()

@@ -1,0 +1,95 @@
+"""What stands between a caller and a graded function: conversion, validation and progress."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .checker.isolation import Isolated, global_names
+from .progress import progress
+
+# A training loop calls one of these once per step.
+_STEPS = ("update_parameters", "deep_update", "logistic_gradients")
+
+
+def guard(reference: Callable, function: Callable | None = None) -> Callable:
+    """Make `function` (by default, `reference` itself) take lists and plain numbers, and refuse bad data."""
+    run = function or reference
+    names = list(inspect.signature(reference).parameters)
+    kinds = reference.__annotations__
+
+    @functools.wraps(reference)
+    def guarded(*args: Any, **kwargs: Any) -> Any:
+        if len(args) > len(names) or set(kwargs) - set(names[len(args) :]):
+            inspect.signature(reference).bind(*args, **kwargs)  # raises the usual TypeError
+        given = dict(zip(names, args, strict=False), **kwargs)
+        given = {name: _convert(name, value, kinds[name]) for name, value in given.items()}
+        trains = "num_iterations" in names
+        _validate({name: given[name] for name in given if kinds[name] == "Columns"}, given, trains)
+        with np.errstate(over="ignore"):  # an overflow to infinity saturates sigmoid, tanh and softmax, as it should
+            if trains:
+                default = inspect.signature(reference).parameters["num_iterations"].default
+                return _with_progress(run, given, given.get("num_iterations", default))
+            result = run(**given)
+        return result[()] if isinstance(result, np.ndarray) and result.ndim == 0 else result
+
+    return guarded
+
+
+def _convert(name: str, value: Any, kind: str) -> Any:
+    try:
+        if kind == "Array":
+            return np.asarray(value, dtype=float)
+        if kind == "Columns":
+            return np.atleast_2d(np.ascontiguousarray(value, dtype=float))
+        if kind == "Labels":
+            return np.asarray(value).astype(int, casting="safe")
+        if kind == "Named":
+            return {key: np.asarray(item) for key, item in value.items()}
+    except (AttributeError, TypeError, ValueError) as error:
+        wanted = {"Named": "a dictionary of arrays", "Labels": "whole class numbers"}.get(kind, "an array of numbers")
+        raise TypeError(f"{name} should be {wanted}, but this {type(value).__name__} is not ({error}).") from None
+    return value
+
+
+def _validate(tables: dict[str, np.ndarray], given: dict[str, Any], trains: bool) -> None:
+    """Refuse arrays that NumPy would broadcast into nonsense, and data that cannot be trained on."""
+    shapes = [table.shape for table in tables.values()]
+    one_tall_column = trains and len(set(shapes)) == 1 and shapes[0][0] > shapes[0][1] == 1
+    if any(len(shape) > 2 for shape in shapes) or len({shape[1] for shape in shapes}) > 1 or one_tall_column:
+        found = " and ".join(f"{name} has shape {table.shape}" for name, table in tables.items())
+        swapped = any(a[0] in b for a in shapes for b in shapes if a is not b and a[0] > 1)
+        advice = "Rows and columns look swapped: transpose with .T." if swapped else "The counts of examples differ."
+        raise ValueError(f"Each example must be one column, but {found}. {advice}")
+    if not trains or len(tables) < 2:
+        return
+    if tables["X"].size == 0:
+        raise ValueError(f"There are no examples to train on: X has shape {tables['X'].shape}.")
+    for name, table in tables.items():
+        if not np.isfinite(table).all():
+            row, column = np.argwhere(~np.isfinite(table))[0]
+            raise ValueError(f"{name} holds NaN or infinity, first at row {row}, column {column}.")
+    if (strays := np.setdiff1d(tables["Y"], [0, 1])).size:
+        raise ValueError(f"The labels in Y must be 0 or 1, but Y holds {strays[0]:g}. For more classes, use one_hot.")
+    for name, least in (("n_h", 1), ("num_iterations", 0)):
+        if not isinstance(value := given.get(name, least), int | np.integer) or value < least:
+            raise ValueError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
+    if not np.isfinite(given.get("learning_rate", 0)):
+        raise ValueError(f"learning_rate must be a finite number, but it is {given['learning_rate']}.")
+
+
+def _with_progress(train: Callable, given: dict[str, Any], total: int) -> Any:
+    loop = inspect.unwrap(train)
+    name = next((name for name in global_names(loop) if name in _STEPS), None)
+    if name is None:
+        return train(**given)
+    step = loop.__globals__[name]
+    with progress(total) as tick:
+
+        def counted(*args: Any, **kwargs: Any) -> Any:
+            tick()
+            return step(*args, **kwargs)
+
+        return Isolated(train, {name: counted}).function(**given)
