@@ -31,10 +31,14 @@ class Best:
     def __getattr__(self, name: str) -> Callable:
         if name not in EXERCISES:
             raise AttributeError(f"No exercise is called {name!r}.")
+        return guard(EXERCISES[name].function, self.unguarded(name))
+
+    def unguarded(self, name: str) -> Callable:
+        """The same function for use in a hot loop, on arrays that are known to be good."""
         shell = kernel_shell()
         if shell and not self._used:
             shell.events.register("post_run_cell", self._sign_cell)
-        return self.pick(name, self._used)
+        return self._assemble(name, self._used)
 
     def __dir__(self) -> list[str]:
         return list(EXERCISES)
@@ -46,7 +50,7 @@ class Best:
             self._passed[name] = attempt, Isolated(attempt.answer, attempt.stand_ins).function
 
     def pick(self, name: str, credits: Credits) -> Callable:
-        """The best version of a function, noting in `credits` whose code it runs."""
+        """The same function, for a caller that says itself whose code runs. That is noted in `credits`."""
         return guard(EXERCISES[name].function, self._assemble(name, credits))
 
     def _assemble(self, name: str, credits: Credits) -> Callable:

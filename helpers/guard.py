@@ -38,6 +38,13 @@ def guard(reference: Callable, function: Callable | None = None) -> Callable:
     return guarded
 
 
+def training_data(X: Any, Y: Any) -> tuple[np.ndarray, np.ndarray]:
+    """X and Y as arrays, if they are fit to train on."""
+    tables = {name: _convert(name, value, "Columns") for name, value in (("X", X), ("Y", Y))}
+    _validate(tables, {}, trains=True)
+    return tables["X"], tables["Y"]
+
+
 def _convert(name: str, value: Any, kind: str) -> Any:
     try:
         if kind == "Array":

@@ -1,0 +1,1 @@
+"""Saved notebooks: handing them out, finding the answers in them, and grading those."""

@@ -1,0 +1,26 @@
+"""Carry a learner's answers from their saved chapters into the one that is open."""
+
+from pathlib import Path
+
+from ..answers import best
+from ..checker.values import listed
+from .marking import mark_notebook
+from .reading import Unreadable, code_cells
+
+
+def bring_answers(*chapters: int) -> None:
+    """Check the answers saved in these chapters of the current folder. `best` takes up the ones that pass."""
+    names = []
+    for path in sorted(path for chapter in chapters for path in Path().glob(f"{chapter:02}_*.ipynb")):
+        try:
+            for name, verdict in mark_notebook(code_cells(path), path.name):
+                if verdict.attempt:
+                    best.remember(name, verdict.attempt)
+                    names.append(name)
+        except Unreadable as problem:
+            print(f"{path.name} {problem}.")
+    where = f"chapter{'s' * (len(chapters) > 1)} {listed([str(chapter) for chapter in chapters])}"
+    if names:
+        print(f"Brought from {where}: your {listed(list(dict.fromkeys(names)))}.")
+    else:
+        print(f"No passing answers are saved in {where} yet, so the workbook's will stand in.")

@@ -1,0 +1,42 @@
+"""The chapters' pictures. Each function returns a LiveFigure, which a notebook shows."""
+
+from .activations import activation, collapse, step_and_sigmoid
+from .bending import bending
+from .chain_rule import chain_rule
+from .depth import vanishing_gradients
+from .digits import confusion, digit_gallery, digit_reader
+from .logistic import loss_curves, logistic_line
+from .matrices import product
+from .network import network, softmax_bars
+from .perceptron import perceptron, xor_by_stacking
+from .planes import boundaries, hidden_sizes, points
+from .playground import Playground as playground
+from .saturation import saturation
+from .training import cost_curves, record, replay
+
+__all__ = [
+    "activation",
+    "bending",
+    "boundaries",
+    "chain_rule",
+    "collapse",
+    "confusion",
+    "cost_curves",
+    "digit_gallery",
+    "digit_reader",
+    "hidden_sizes",
+    "logistic_line",
+    "loss_curves",
+    "network",
+    "perceptron",
+    "playground",
+    "points",
+    "product",
+    "record",
+    "replay",
+    "saturation",
+    "softmax_bars",
+    "step_and_sigmoid",
+    "vanishing_gradients",
+    "xor_by_stacking",
+]

@@ -1,0 +1,105 @@
+"""Chapter 2: activation functions, their slopes, and what layers do without them."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..answers import best
+from .artists import BLUE, GRAY, GREEN, INK, ORANGE, PALE, legend
+from .live import LiveFigure, menu, slider
+
+XS = np.linspace(-5, 5, 401)
+
+
+def _graph(lab: LiveFigure, left: float, width: float, y: str, ylim: tuple[float, float]) -> Axes:
+    ax = lab.axes(left, width, "input x", y, xlim=(-5, 5), ylim=ylim)
+    ax.axhline(0, color=PALE, linewidth=1)
+    ax.axvline(0, color=PALE, linewidth=1)
+    return ax
+
+
+def step_and_sigmoid() -> LiveFigure:
+    """A step and a sigmoid with the same weight and bias."""
+    step, sigmoid = best.step_function, best.sigmoid
+    lab = LiveFigure(
+        "A step and a sigmoid of wx + b. Both switch at the same x, and a large w makes the sigmoid a step.",
+        300,
+        w=slider("weight w", 1.0, -10, 10, 0.5),
+        b=slider("bias b", 0.0, -5, 5, 0.25),
+    )
+    ax = _graph(lab, 65, 510, "output", (-0.1, 1.1))
+    sharp = lab.line(ax, color=ORANGE, linestyle="--", label="step(wx + b)")
+    smooth = lab.line(ax, color=BLUE, linewidth=2, label="sigmoid(wx + b)")
+    legend(ax, loc="center left", bbox_to_anchor=(1, 0.5))
+    title = lab.title(ax)
+
+    def update(w: float, b: float) -> None:
+        sharp.set_data(XS, step(w * XS + b))
+        smooth.set_data(XS, sigmoid(w * XS + b))
+        title.text = f"both switch at x = {-b / w + 0:.2f}" if w else "with w = 0, the input makes no difference"
+
+    return lab.driven_by(update)
+
+
+def activation() -> LiveFigure:
+    """Any activation g of wx + b with a moving tangent, beside its derivative."""
+    functions = {
+        "sigmoid": (best.sigmoid, best.sigmoid_derivative),
+        "tanh": (best.tanh, best.tanh_derivative),
+        "ReLU": (best.relu, best.relu_derivative),
+        "leaky ReLU": (best.leaky_relu, best.leaky_relu_derivative),
+        "step": (best.step_function, np.zeros_like),
+    }
+    lab = LiveFigure(
+        "Left: an activation of wx + b, with its tangent at one x. Right: the slope of that tangent at every x.",
+        at=slider("tangent at x", 1.0, -5, 5),
+        w=slider("weight w", 1.0, -3, 3),
+        b=slider("bias b", 0.0, -3, 3),
+        name=menu("activation g", list(functions), 1),
+        leak=slider("leak", 0.1, 0, 0.5, 0.01),
+    )
+    left, right = _graph(lab, 60, 305, "g(wx + b)", (-1.6, 2.6)), _graph(lab, 440, 305, "slope", (-3.2, 3.2))
+    curve, slopes = lab.line(left, color=BLUE, linewidth=2), lab.line(right, color=GREEN, linewidth=2)
+    tangent = lab.line(left, color=ORANGE, linestyle="--")
+    dots = [lab.line(ax, marker="o", color=INK) for ax in (left, right)]
+    titles = lab.title(left), lab.title(right)
+
+    def update(at: float, w: float, b: float, name: str, leak: float) -> None:
+        g, g_prime = (partial(f, slope=leak) if name == "leaky ReLU" else f for f in functions[name])
+        z = w * np.append(XS, at) + b
+        heights, steepness = g(z), w * g_prime(z)
+        curve.set_data(XS, heights[:-1])
+        slopes.set_data(XS, steepness[:-1])
+        tangent.set_data(at + np.array([-2, 2]), heights[-1] + steepness[-1] * np.array([-2, 2]))
+        dots[0].set_data([at], heights[-1:])
+        dots[1].set_data([at], steepness[-1:])
+        titles[0].text = f"{name}({z[-1]:.2f}) = {heights[-1] + 0:.3f}"
+        titles[1].text = f"slope = w × g′(wx + b) = {steepness[-1] + 0:.3f}"
+
+    return lab.driven_by(update)
+
+
+def collapse() -> LiveFigure:
+    """The same random layers, with and without tanh between them."""
+    tanh = best.tanh
+    lab = LiveFigure(
+        "A stack of random layers. Without activations it is a straight line at any depth. With tanh it bends.",
+        300,
+        depth=slider("hidden layers", 3, 1, 6, 1),
+        seed=slider("other weights", 4, 0, 20, 1),
+    )
+    ax = _graph(lab, 65, 510, "output (rescaled)", (-1.1, 1.1))
+    linear = lab.line(ax, color=GRAY, linestyle="--", label="no activation")
+    bent = lab.line(ax, color=BLUE, linewidth=2, label="with tanh")
+    legend(ax, loc="center left", bbox_to_anchor=(1, 0.5))
+
+    def update(depth: int, seed: int) -> None:
+        for line, g in ((linear, np.asarray), (bent, tanh)):
+            rng, values = np.random.RandomState(seed), XS[:, None] / 2
+            for _ in range(depth):
+                values = g(values @ rng.randn(values.shape[1], 6) + rng.randn(6))
+            output = values @ rng.randn(6)
+            line.set_data(XS, output / abs(output).max())
+
+    return lab.driven_by(update)

@@ -1,0 +1,115 @@
+"""The palette, and artists that draw faster than matplotlib's general ones."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import LinearSegmentedColormap, to_rgb
+from PIL import Image, ImageDraw, ImageFont
+
+# Okabe and Ito's palette, which color-blind readers can tell apart.
+ORANGE, BLUE, GREEN, PINK, SKY, GOLD = SERIES = "#d55e00", "#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#e69f00"
+INK, GRAY, PALE = "#222222", "#777777", "#dddddd"
+DASHES = "-", "--", "-.", ":"
+DOTS: dict[str, Any] = {"linestyle": "", "markersize": 3.6, "markeredgewidth": 0}
+CLASSES: list[dict[str, Any]] = [{"marker": "o", "color": ORANGE}, {"marker": "^", "color": BLUE}]
+
+SHADES = LinearSegmentedColormap.from_list("classes", ["#f3bd94", "#ffffff", "#9ccbe8"])
+_PIXELS = SHADES(np.arange(256), bytes=True).view(np.uint32).ravel()
+
+
+@cache
+def _families() -> list[str]:
+    """matplotlib's font, then any installed ones that have Hangul, for names from a learner's table."""
+    installed = set(font_manager.get_font_names())
+    wanted = ["Malgun Gothic", "Apple SD Gothic Neo", "Noto Sans CJK KR", "Noto Sans CJK JP", "NanumGothic"]
+    return ["DejaVu Sans", *(name for name in wanted if name in installed)]
+
+
+def plain(size: float = 10, color: str = INK) -> dict[str, Any]:
+    """Text properties under which a dollar sign stays a dollar sign."""
+    return {"fontsize": size, "color": color, "family": _families(), "parse_math": False}
+
+
+def caption(ax: Axes, x: float, y: float, text: str, size: float = 10, color: str = INK) -> None:
+    """Centered text that never changes."""
+    ax.text(x, y, text, ha="center", va="center", **plain(size, color))
+
+
+def legend(ax: Axes, **options: Any) -> None:
+    for text in ax.legend(**{"frameon": False, "fontsize": 9} | options).get_texts():
+        text.set(**plain(9))
+
+
+@cache
+def _font(pixels: int) -> Any:
+    return ImageFont.truetype(font_manager.findfont("DejaVu Sans"), pixels)
+
+
+@lru_cache(maxsize=2048)
+def _glyph(character: str, pixels: int) -> np.ndarray:
+    font = _font(pixels)
+    mask = Image.new("L", (max(1, round(font.getlength(character))), sum(font.getmetrics())))
+    ImageDraw.Draw(mask).text((0, 0), character, 255, font)
+    return np.asarray(mask)[::-1]
+
+
+class Label(Artist):
+    """One centered line of changing text, put together from cached glyphs."""
+
+    zorder = 5
+
+    def __init__(self, ax: Axes, x: float, y: float, size: float = 10, color: str = INK, transform: Any = None) -> None:
+        super().__init__()
+        self.text, self.position, self.size, self.color = "", (x, y), size, color
+        self.set_transform(transform or ax.transData)
+        ax.add_artist(self)
+
+    def draw(self, renderer: Any) -> None:
+        if self.text:
+            pixels = round(renderer.points_to_pixels(self.size))
+            mask = np.hstack([_glyph(character, pixels) for character in self.text.replace(" -", " −")])
+            image = np.empty((*mask.shape, 4), np.uint8)
+            image[..., :3], image[..., 3] = np.multiply(to_rgb(self.color), 255), mask
+            x, y = self.get_transform().transform(self.position)
+            renderer.draw_image(renderer.new_gc(), x - mask.shape[1] / 2, y - mask.shape[0] / 2, image)
+
+
+class Shading(Artist):
+    """Grids of values from 0 (orange) to 1 (blue), each stretched over a rectangle."""
+
+    zorder = 0
+
+    def __init__(self, ax: Axes) -> None:
+        super().__init__()
+        self.tiles: list[tuple[np.ndarray, tuple]] = []  # values with row 0 lowest, and (left, bottom, right, top)
+        self.set_transform(ax.transData)
+        ax.add_artist(self)
+
+    def draw(self, renderer: Any) -> None:
+        for values, corners in self.tiles:
+            left, bottom, right, top = self.get_transform().transform(np.reshape(corners, (2, 2))).round().ravel()
+            levels = Image.fromarray((np.nan_to_num(values, nan=0.5).clip(0, 1) * 255).round().astype(np.uint8))
+            levels = levels.resize((int(right - left), int(top - bottom)), Image.Resampling.BILINEAR)
+            image = _PIXELS.take(np.asarray(levels))[..., None].view(np.uint8)
+            renderer.draw_image(renderer.new_gc(), left, bottom, image)
+
+
+class Wires(LineCollection):
+    """Connections between columns of units: blue where positive, orange where negative, thicker where stronger."""
+
+    def __init__(self, ax: Axes) -> None:
+        super().__init__([], zorder=-1, alpha=0.75)
+        ax.add_collection(self, autolim=False)
+
+    def connect(self, columns: list[np.ndarray], strengths: list[np.ndarray], gap: float = 0) -> None:
+        """`columns[l]` holds an (x, y) per unit, and `strengths[l][to, from]` joins it to the next column."""
+        pairs = zip(columns, columns[1:], strict=False)
+        self.set_segments([(a + (gap, 0), b - (gap, 0)) for before, after in pairs for b in after for a in before])
+        flat = np.concatenate([strength.ravel() for strength in strengths])
+        self.set_linewidth(0.2 + 2.6 * np.tanh(abs(flat) / 3))
+        self.set_color(np.where(flat[:, None] < 0, to_rgb(ORANGE), to_rgb(BLUE)))  # type: ignore[arg-type]

@@ -1,0 +1,50 @@
+"""Chapter 7: values going forward and slopes coming back, in the smallest network there is."""
+
+import numpy as np
+
+from ..answers import best
+from .artists import BLUE, GRAY, ORANGE, caption
+from .live import LiveFigure, slider
+
+NODES = ["x", "z₁", "a₁", "z₂", "a₂", "loss"]
+LINKS = ["× w₁", "tanh", "× w₂", "sigmoid", "−log"]
+
+
+def chain_rule() -> LiveFigure:
+    """One example with label 1, through one hidden unit, with no biases."""
+    tanh, sigmoid = best.tanh, best.sigmoid
+    lab = LiveFigure(
+        "A chain from x to the loss. Above it, values go forward. Below it, slopes come back, a local slope at a time.",
+        290,
+        x=slider("input x", 2.0, -3, 3),
+        w1=slider("weight w₁", 0.5, -3, 3),
+        w2=slider("weight w₂", 1.0, -3, 3),
+    )
+    ax = lab.axes(0, 760, bottom=0, height=290, xlim=(-1.35, 5.4), ylim=(-3.3, 1.6))
+    for k, name in enumerate(NODES):
+        ax.plot(k, 0, "o", markersize=30, markerfacecolor="white", markeredgecolor=GRAY)
+        caption(ax, k, 0, name)
+    for k, name in enumerate(LINKS):
+        for y, color, ends in ((0, BLUE, (0.8, 0.2)), (-1.6, ORANGE, (0.3, 0.7))):
+            if k or not y:
+                ax.annotate("", (k + ends[0], y), (k + ends[1], y), arrowprops={"arrowstyle": "->", "color": color})
+        caption(ax, k + 0.5, 0.28, name, 9, GRAY)
+    for y, name, color in ((0.9, "value", BLUE), (-0.95, "local slope", GRAY), (-1.6, "slope of the loss", ORANGE)):
+        caption(ax, -0.7, y, name, color=color)
+    values = [lab.label(ax, k, 0.9, color=BLUE) for k in range(6)]
+    local = [lab.label(ax, k + 0.5, -0.95, color=GRAY) for k in range(1, 5)]
+    slopes = [lab.label(ax, k, -1.6, color=ORANGE) for k in range(1, 6)]
+    results = [lab.label(ax, k, -2.65) for k in (0.7, 3.3)]
+
+    def update(x: float, w1: float, w2: float) -> None:
+        a1 = tanh([w1 * x])[0]
+        a2 = sigmoid([w2 * a1])[0]
+        links = [1 - a1**2, w2, a2 * (1 - a2), -1 / a2]
+        back = np.cumprod([1, *links[::-1]])[::-1]
+        numbers = [x, w1 * x, a1, w2 * a1, a2, -np.log(a2), *links, *back]
+        for label, number in zip(values + local + slopes, numbers, strict=True):
+            label.text = f"{'× ' * (label in local)}{number: .3f}"
+        results[0].text = f"dw₁ = dz₁ × x = {back[0] * x:.3f}"
+        results[1].text = f"dw₂ = dz₂ × a₁ = {back[2] * a1:.3f}"
+
+    return lab.driven_by(update)

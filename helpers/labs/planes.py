@@ -1,0 +1,119 @@
+"""Points in the plane, and the decision surfaces of classifiers over them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+
+from ..answers import best
+from ..graded.kinds import Named
+from .artists import BLUE, CLASSES, DOTS, GRAY, GREEN, INK, Shading, legend
+from .live import LiveFigure, stops
+
+REACH = 4.8
+
+
+def grid(low: float, high: float, side: int) -> np.ndarray:
+    """The centers of side × side cells, as columns, row by row from the bottom."""
+    ticks = low + (high - low) * (np.arange(side) + 0.5) / side
+    return np.reshape(np.meshgrid(ticks, ticks), (2, -1))
+
+
+class Plane:
+    """Square axes with a shaded probability, its boundary at one half, and labeled points."""
+
+    def __init__(
+        self, lab: LiveFigure, left: float, size: float, limits: tuple = (-REACH, REACH), side: int = 90, **more: Any
+    ) -> None:
+        self.lab, self.limits, self.side, self.grid = lab, limits, side, grid(*limits, side)
+        self.ax = lab.axes(left, size, **{"x": "x₁", "y": "x₂"} | more, height=size, xlim=limits, ylim=limits)
+        self.shading = lab.moving(Shading(self.ax))
+        self.boundary = lab.line(self.ax, color=INK, linewidth=1.3)
+        self.title = lab.title(self.ax)
+
+    def scatter(self, X: np.ndarray, Y: np.ndarray, label: str = "class {}", **style: Any) -> Callable:
+        """Add points. The function returned moves them."""
+        lines = [self.lab.line(self.ax, label=label.format(k), **DOTS | look | style) for k, look in enumerate(CLASSES)]
+
+        def move(X: np.ndarray, Y: np.ndarray) -> None:
+            for k, line in enumerate(lines):
+                line.set_data(X[:, Y[0] == k])
+
+        move(X, Y)
+        return move
+
+    def shade(self, probabilities: np.ndarray) -> None:
+        """Show a value for each column of `grid`."""
+        values, ticks = np.reshape(probabilities, (self.side, self.side)), self.grid[0, : self.side]
+        self.shading.tiles = [(values, (self.limits[0],) * 2 + (self.limits[1],) * 2)]
+        lines: Any = contour_generator(ticks, ticks, values, line_type="ChunkCombinedNan").lines(0.5)
+        self.boundary.set_data(([], []) if lines[0][0] is None else lines[0][0].T)
+
+    def key(self) -> None:
+        legend(self.ax, loc="upper left", bbox_to_anchor=(1.0, 1.0), markerscale=1.6, handletextpad=0.1)
+
+
+def straight(w: np.ndarray, b: float) -> np.ndarray:
+    """Two far-apart points, as columns, on the line w · x + b = 0."""
+    length = np.hypot(*w)
+    if length < 1e-12:
+        return np.empty((2, 0))
+    return (-b * w / length**2)[:, None] + np.outer([-w[1], w[0]], [-20, 20]) / length
+
+
+def score(probabilities: np.ndarray, Y: np.ndarray) -> float:
+    return float(np.mean((probabilities > 0.5) == Y))
+
+
+def points(X: np.ndarray, Y: np.ndarray) -> LiveFigure:
+    """A dataset in the plane."""
+    lab = LiveFigure(f"{X.shape[1]} points: class 0 as orange circles, class 1 as blue triangles.", 380)
+    plane = Plane(lab, 220, 315)
+    plane.scatter(X, Y)
+    plane.key()
+    return lab
+
+
+def boundaries(X: np.ndarray, Y: np.ndarray, models: dict[str, Named], unit_lines: bool = False) -> LiveFigure:
+    """The decision surface of one or two trained networks, optionally with the line of each hidden unit."""
+    forward = best.forward_propagation
+    lab = LiveFigure(f"Decision surface over the data, for: {', '.join(models)}.", 360)
+    for index, (name, parameters) in enumerate(models.items()):
+        plane = Plane(lab, 240 if len(models) == 1 else 55 + 335 * index, 275, side=160)
+        plane.shade(forward(plane.grid, parameters)[0])
+        for w, b in zip(parameters["W1"], parameters["b1"][:, 0], strict=True) if unit_lines else ():
+            lab.line(plane.ax, *straight(w, b), color=GRAY, linestyle="--", linewidth=1)
+        plane.scatter(X, Y)
+        plane.title.text = f"{name}: {score(forward(X, parameters)[0], Y):.0%} right"
+    plane.key()
+    return lab
+
+
+def hidden_sizes(models: dict[int, Named], training: tuple, fresh: tuple) -> LiveFigure:
+    """Flip through networks of different sizes, beside their accuracy on training and on fresh points."""
+    forward, sizes = best.forward_propagation, list(models)
+    lab = LiveFigure(
+        "Left: the decision surface for one hidden size. Right: accuracy against size, on training and fresh points.",
+        size=stops("hidden units", sizes[-1], sizes),
+    )
+    plane = Plane(lab, 55, 260)
+    plane.scatter(*training)
+    surfaces = {size: forward(plane.grid, models[size])[0] for size in sizes}
+    ax = lab.axes(410, 330, "hidden units", "accuracy (%)", xlim=(-0.5, len(sizes) - 0.5), ylim=(50, 100))
+    ax.set_xticks(range(len(sizes)), map(str, sizes))
+    scores = {}
+    for name, (X, Y), style in (("training", training, "o-"), ("fresh", fresh, "s--")):
+        scores[name] = [100 * score(forward(X, models[size])[0], Y) for size in sizes]
+        ax.plot(scores[name], style, color=BLUE if name == "training" else GREEN, label=f"{name} points", markersize=4)
+    legend(ax, loc="lower right")
+    cursor, title = lab.line(ax, color=GRAY, linewidth=1), lab.title(ax)
+
+    def update(size: int) -> None:
+        index = sizes.index(size)
+        plane.shade(surfaces[size])
+        plane.title.text = f"{size} hidden unit{'s' * (size > 1)}"
+        cursor.set_data([index, index], [50, 100])
+        title.text = ", ".join(f"{name} {values[index]:.1f}%" for name, values in scores.items())
+
+    return lab.driven_by(update)

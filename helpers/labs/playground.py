@@ -1,0 +1,172 @@
+"""The playground: controls and a play loop around an Experiment."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from functools import partial
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from ..answers import credit_line
+from ..datasets import SHAPES
+from ..graded.kinds import Named
+from .artists import plain
+from .dashboard import HEIGHT, MOST_STEPS, Dashboard
+from .depth import ACTIVATIONS, STARTS
+from .experiment import Diverged, Experiment, table_data, toy_data
+from .live import LiveFigure, describe, menu, row, slider, stops
+
+STEPS_PER_FRAME, FRAME_SECONDS = 25, 1 / 24
+RATES = [0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]
+
+
+class Playground(LiveFigure):
+    """Train a network and watch. Give it a table from `load_csv` to use two of its columns as the data.
+
+    `.parameters` is the network on show, `.g` its hidden activation, and `.X` and `.Y` its training points.
+    """
+
+    def __init__(self, table: Any = None) -> None:
+        data = {"shape": menu("dataset", SHAPES), "noise": slider("noise", 0.2, 0, 1, 0.05)}
+        if table is not None:
+            names = table.feature_names
+            data = {"x": menu("across", names), "y": menu("up", names, min(1, len(names) - 1))}
+            data["blue"] = menu("blue class", table.class_names)
+        super().__init__(
+            "The playground: what each unit responds to, the decision surface, and the training and test costs.",
+            HEIGHT,
+            **data,
+            seed=slider("seed", 1, 0, 20, 1),
+            layers=slider("hidden layers", 1, 0, 4, 1),
+            units=slider("units in each", 5, 1, 8, 1),
+            activation=menu("activation", list(ACTIVATIONS)),
+            method=menu("start weights", STARTS),
+            rate=stops("learning rate", 0.3, RATES),
+            moment=partial(widgets.IntSlider, description="rewind", value=0, max=0, readout=False),
+        )
+        self._data: Callable = toy_data if table is None else partial(table_data, table)
+        self._dashboard: Any = Dashboard(self)
+        self._settings: dict[str, Any] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        self._problem, self._busy = "", False
+        self.driven_by(self._draw)._draw(**self.values)
+
+    @property
+    def parameters(self) -> Named:
+        moment = self.experiment.history[min(self.values["moment"], len(self.experiment.history) - 1)]
+        return {name: value.copy() for name, value in moment.parameters.items()}
+
+    g = property(lambda self: self.experiment.g)
+    X = property(lambda self: self.experiment.sets[0][0].copy())
+    Y = property(lambda self: self.experiment.sets[0][1].copy())
+    playing = property(lambda self: self._timer is not None)
+
+    def play(self) -> None:
+        """Train a frame at a time on the kernel's event loop, which leaves it free to run cells in between."""
+        self.build()
+        self.pause()
+        self.experiment.adopt_answers()
+        self._play.description = "Pause"
+        self._timer = asyncio.get_running_loop().call_later(0, self._tick)
+
+    def pause(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer, self._play.description = None, "Play"
+
+    def step(self, steps: int = 1) -> None:
+        """Train for some steps, and show the result."""
+        self.build()
+        experiment, self._problem = self.experiment, ""
+        if not self.playing:
+            experiment.adopt_answers()
+        if experiment.history and experiment.history[-1].step >= MOST_STEPS:
+            self._problem = f"A run ends after {MOST_STEPS:,} steps. Press Reset for another."
+        elif experiment.history:
+            self._try(experiment.advance, steps, self.values["rate"])
+        else:
+            self._try(experiment.begin)
+        self._show_latest()
+
+    def reset(self) -> None:
+        self.build()
+        self._settings = {}
+        self.changed()
+
+    def changed(self, _: Any = None) -> None:
+        if self._busy:  # the scrubber is being moved from here, and one frame will follow
+            return
+        if self.playing and _ and _["owner"] is self.controls["moment"]:
+            self.pause()
+        self._try(lambda: setattr(self.image, "value", self.frame()))
+        self._report()
+
+    def _tick(self) -> None:
+        began = time.monotonic()
+        self.step(STEPS_PER_FRAME)
+        if self.playing:
+            rest = max(0.005, FRAME_SECONDS - (time.monotonic() - began))
+            self._timer = asyncio.get_running_loop().call_later(rest, self._tick)
+
+    def _try(self, action: Callable, *args: Any) -> None:
+        try:
+            action(*args)
+        except Diverged as error:
+            self._problem = str(error)
+        except Exception as error:
+            self._problem = describe(error)
+
+    def _show_latest(self) -> None:
+        self._scrub_to(max(0, len(self.experiment.history) - 1))
+        self.changed()
+
+    def _scrub_to(self, last: int) -> None:
+        if self.controls:
+            self._busy = True
+            with self.controls["moment"].hold_sync():
+                self.controls["moment"].max = last
+                self.controls["moment"].value = last
+            self._busy = False
+
+    def _report(self) -> None:
+        if self._problem:
+            self.pause()
+        self.say(self._problem and f"Paused. {self._problem}")
+        self._credits.value = f'<div style="line-height:1.4;opacity:0.75">{escape(credit_line(self.experiment.credits))}</div>'
+
+    def _draw(self, moment: int, rate: float, **settings: Any) -> None:
+        if settings != self._settings:  # the learning rate alone may change in the middle of a run
+            self._start_over(**settings)
+            self._settings, moment = settings, 0
+        if self.experiment.history:
+            self._dashboard.show(self.experiment, self.experiment.history[moment])
+
+    def _start_over(self, layers: int, units: int, activation: str, method: str, seed: int, **data: Any) -> None:
+        self.experiment = Experiment(self._data(**data, seed=seed), [units] * layers, activation, method, seed)
+        self._problem = ""
+        self._try(self.experiment.begin)
+        self._scrub_to(0)
+        if "x" in data and any(data[axis] != self._settings.get(axis) for axis in "xy"):
+            self._dashboard.plane.ax.set_xlabel(f"x₁: {data['x'][:24]}, rescaled", **plain())
+            self._dashboard.plane.ax.set_ylabel(f"x₂: {data['y'][:24]}, rescaled", **plain())
+            self.restyle()
+
+    def arrange(self) -> list[Any]:
+        actions = {"Play": lambda: self.pause() if self.playing else self.play(), "Step": self.step, "Reset": self.reset}
+        buttons = [widgets.Button(description=name, layout={"width": "79px"}) for name in actions]
+        for button, action in zip(buttons, actions.values(), strict=True):
+            button.on_click(lambda _, action=action: action())
+        self._play, self._credits = buttons[0], widgets.HTML()
+        self._play.button_style = "primary"
+        *settings, scrubber = self.controls.values()
+        scrubber.layout.width = "496px"
+        self._report()
+        return [self.image, row(*buttons, scrubber), row(*settings), self.note, self._credits]
+
+    def close(self) -> None:
+        self.pause()
+        super().close()
+        self._dashboard = None
+        del self.experiment.history[:-1]

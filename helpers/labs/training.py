@@ -1,0 +1,78 @@
+"""Chapters 7 and 8: record a training run, then replay it or compare it with others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..answers import best
+from ..graded.kinds import Named
+from ..guard import training_data
+from ..progress import progress
+from .artists import BLUE, DASHES, INK, SERIES, legend
+from .live import LiveFigure, stops
+from .planes import Plane, score
+
+
+@dataclass
+class Run:
+    """A training run: the cost after every number of steps from 0 on, and the parameters at some of them."""
+
+    X: np.ndarray
+    Y: np.ndarray
+    costs: np.ndarray
+    snapshots: dict[int, Named]
+    parameters: Named  # at the end
+
+
+def record(parameters: Named, X: np.ndarray, Y: np.ndarray, learning_rate: float, num_iterations: int) -> Run:
+    """Train a two-layer network from these parameters, keeping its history."""
+    names = "forward_propagation", "compute_cost", "backward_propagation", "update_parameters"
+    forward, cost, backward, update = map(best.unguarded, names)
+    X, Y = training_data(X, Y)
+    costs, snapshots, every = np.empty(num_iterations + 1), {}, max(1, num_iterations // 40)
+    with progress(num_iterations) as tick, np.errstate(over="ignore"):
+        for step in range(num_iterations + 1):
+            A2, cache = forward(X, parameters)
+            costs[step] = cost(A2, Y)
+            if step % every == 0 or step in (10, 20, 30, 50, 75, 100, 150, num_iterations):
+                snapshots[step] = parameters
+            parameters = update(parameters, backward(parameters, cache, X, Y), learning_rate)
+            tick()
+    return Run(X, Y, costs, snapshots, snapshots[num_iterations])
+
+
+def _cost_axes(lab: LiveFigure, left: float, width: float, steps: int, top: float) -> Axes:
+    return lab.axes(left, width, "steps of gradient descent", "cost", xlim=(-0.01 * steps, steps), ylim=(0, top))
+
+
+def replay(run: Run) -> LiveFigure:
+    """Scrub through a run."""
+    forward, steps = best.forward_propagation, list(run.snapshots)
+    lab = LiveFigure(
+        "Left: the decision surface at one moment of training. Right: the cost over the whole run.",
+        step=stops("step", steps[-1], steps),
+    )
+    plane = Plane(lab, 55, 260)
+    plane.scatter(run.X, run.Y)
+    ax = _cost_axes(lab, 400, 330, steps[-1], 1.1 * run.costs.max())
+    ax.plot(run.costs, color=BLUE, linewidth=1.2)
+    dot, title = lab.line(ax, marker="o", color=INK, clip_on=False), lab.title(ax)
+
+    def update(step: int) -> None:
+        plane.shade(forward(plane.grid, run.snapshots[step])[0])
+        plane.title.text = f"accuracy {score(forward(run.X, run.snapshots[step])[0], run.Y):.1%}"
+        dot.set_data([step], [run.costs[step]])
+        title.text = f"cost {run.costs[step]:.3f} after {step:,} steps"
+
+    return lab.driven_by(update)
+
+
+def cost_curves(runs: dict[str, Run], top: float = 0.8) -> LiveFigure:
+    """The costs of several runs, up to a height of `top`."""
+    lab = LiveFigure(f"The cost during training, for: {', '.join(runs)}.", 300)
+    ax = _cost_axes(lab, 65, 510, max(len(run.costs) for run in runs.values()) - 1, top)
+    for k, (name, run) in enumerate(runs.items()):
+        ax.plot(run.costs, DASHES[k % 4], color=SERIES[k % 6], linewidth=1.5, label=name, zorder=10 - k)
+    legend(ax, loc="center left", bbox_to_anchor=(1, 0.5))
+    return lab
