@@ -66,11 +66,12 @@ class Attempt:
         edits: Mapping[CodeType, CodeType] | None = None,
         names: Mapping[str, Any] | None = None,
         record: bool = False,
+        limit: int | None = None,
     ) -> Run:
         """Run a fresh copy of the answer, optionally with its code edited or some outside names changed."""
         copy = Isolated(self.answer, {**HARMLESS, **self.stand_ins, **(names or {})}, edits)
         watch = [*self.survey.codes, *(edits or {}).values()]
-        return run(self.pairing.as_ours(copy.function), arguments, watch, self.limit, record)
+        return run(self.pairing.as_ours(copy.function), arguments, watch, limit or self.limit, record)
 
     def reference(self, case: int, code: CodeType | None = None, record: bool = False) -> Run:
         """Run the graded function, or an edited form of it."""
@@ -89,10 +90,10 @@ class Attempt:
             self._expected[case] = [self.reference(case, code).value for code in codes]
         return self._expected[case]
 
-    def trial(self, case: int, more: tuple = (), **options: Any) -> Trial:
-        """Run the answer on a case and any `more` arguments, with the options of `run`, and compare."""
+    def trial(self, case: int, instead: tuple | None = None, **options: Any) -> Trial:
+        """Run the answer on a case, or on arguments that mean the same, with the options of `run`, and compare."""
         exercise, arguments = self.exercise, self.cases[case]
-        trial = Trial(case, self.run(arguments + more, **options), [])
+        trial = Trial(case, self.run(instead or arguments, **options), [])
         if trial.run.error:
             return trial
         trial.side_effect = bool(trial.run.changed) and not exercise.in_place
@@ -102,7 +103,7 @@ class Attempt:
             trial.misshapen = str(problem)
             return trial
         right = next((reading for reading in readings if all(map(self.is_right, reading))), None)
-        trial.parts, trial.wrong_value = right or readings[0], not right
+        trial.parts, trial.wrong_value = right or min(readings, key=_distance), not right
         if exercise.audit and all(part.got.shape == part.want.shape for part in trial.parts):
             trial.audit = exercise.audit({part.name: part.got for part in trial.parts}, *arguments)
         return trial
@@ -115,3 +116,7 @@ class Attempt:
         first = self.first_failure.case if self.first_failure else 0
         order = sorted(range(len(self.cases)), key=lambda case: case != first)
         return not any(self.trial(case, **options).failed for case in order)
+
+
+def _distance(reading: list[Part]) -> float:
+    return sum(float((part.got != part.want).sum()) for part in reading if part.got.shape == part.want.shape)

@@ -3,21 +3,21 @@
 import ast
 import dis
 import inspect
-from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
 from types import CodeType
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from .attempt import Attempt, Trial
 from .evidence import Evidence
 from .running import Place
-from .slips import Slip, slips
+from .slips import Scope, Slip, slips
 from .source import Source, graded_source, read, variant
 from .values import Misshapen, listed, parts, same
 
-# How many edits each search tries. Counting edits, not seconds, keeps the feedback the same on every machine.
-REPAIRS, IMITATIONS = 150, 70
+# What each search may spend, in estimated microseconds. An estimate, unlike a clock, is the same on every machine.
+MISPLACEMENTS, REPAIRS, IMITATIONS = 5_000, 16_000, 9_000
 SLOW_RUN = 2000  # lines; an answer that runs more is not searched
 
 
@@ -72,7 +72,7 @@ class Inquiry:
 
     def _mention(self, name: str) -> Place | None:
         for source in self.sources:
-            for node in source.body():
+            for node in source.body:
                 if isinstance(node, ast.Name) and node.id == name:
                     return Place(source.code, source.line_of(node))
         return None
@@ -88,12 +88,12 @@ class Inquiry:
         for trial in (trial for trial in self.trials if not trial.run.error):
             run = self.attempt.reference(trial.case, code)
             try:
-                pieces = parts(trial.run.value, run.value, self.exercise.returns)
-                if run.error or not all(same(part.got, part.want) for part in pieces):
+                pieces = list(parts(trial.run.value, run.value, self.exercise.returns))
+                if run.error or len(pieces) != len(trial.parts) or not all(same(part.got, part.want) for part in pieces):
                     return False
             except (Misshapen, TypeError, ValueError):
                 return False
-        return bool(self.failure.parts)
+        return any(trial.wrong_value for trial in self.trials)
 
     def misused_argument(self) -> Cause | None:
         """An argument is out of order, has the wrong default, or is never read."""
@@ -108,7 +108,7 @@ class Inquiry:
         for our in list(pairing.ours)[len(given) :][:1]:
             if our in pairing.names and isinstance(default := pairing.ours[our].default, float):
                 mine = pairing.theirs[pairing.names[our]]
-                if not self.attempt.trial(self.failure.case, more=(default,)).failed:
+                if not self.attempt.trial(self.failure.case, (*given, default)).failed:
                     return Cause(f"The default value of `{mine.name}` is {mine.default!r}, but it should be {default}.")
         if unused := self._unused_arguments():
             return Cause(f"It never uses the value passed as {listed(unused)}, so the result cannot depend on it.")
@@ -125,42 +125,57 @@ class Inquiry:
             if our in given and our not in self.exercise.optional and our != "print_cost" and not _reads(code, their)
         ]
 
-    @cached_property
+    def misplacement(self) -> Cause | None:
+        """A repair of the few kinds that say most: a bracket, an axis, a line in the wrong block."""
+        # Many unrelated edits can fix a four-row truth table by luck, so there only a swap of gates is evidence.
+        below = -1 if self.exercise.name.isupper() else 0
+        return self._first_repair([item for item in self._repairs if item[1].rank < below], MISPLACEMENTS)
+
     def repair(self) -> Cause | None:
         """One small edit of the learner's own code makes it pass."""
-        for source, slip in islice(self._likely_repairs(), REPAIRS if self.affordable else 0):
+        return self._first_repair([item for item in self._repairs if item[1].rank >= 0], REPAIRS)
+
+    def _first_repair(self, candidates: list[tuple[Source, Slip]], budget: int) -> Cause | None:
+        limit = 20 * self.failure.run.lines + 5000
+        for source, slip in candidates[: self._affords(budget, candidates[0][0])] if candidates else ():
             code = source.edited(slip.splices)
-            if code and slip.mends and self.attempt.passes_with(edits={source.code: code}):
+            if code and slip.mends and self.attempt.passes_with(edits={source.code: code}, limit=limit):
                 return Cause(slip.mends, Place(source.code, slip.line))
         return None
 
-    def _likely_repairs(self) -> Iterator[tuple[Source, Slip]]:
-        """Lines whose values are all sound come last, and the line that first goes wrong comes first."""
+    def _affords(self, budget: int, source: Source) -> int:
+        """How many edits of this source can be compiled and run within a budget."""
+        each = 45 + len(source.body) // 2 + 4 * min(self.failure.run.lines, 30) + 4 * len(self.failure.parts)
+        return budget * (5 if self.exercise.trains else 1) // (each if self.exercise.exact else 3 * each)
+
+    @cached_property
+    def _repairs(self) -> list[tuple[Source, Slip]]:
+        """The line that first goes wrong comes first, and lines whose values are all sound come last."""
         steps = self.evidence.theirs
         sound = {step.place for step in steps} - {step.place for step in steps if not self.evidence.is_sound(step)}
         first = self.crashed_at or (self.evidence.first_wrong or (None, None))[1]
         functions = [name for name, value in self.attempt.survey.reads.items() if callable(value)]
-        functions += [name for name in self.attempt.stand_ins if name not in functions]
-        constants = _constants(graded_source(self.exercise.function), *self.sources)
+        constants = _constants(graded_source(self.exercise.function), *self.sources) + [step.name for step in steps]
+        scope = Scope([*functions, *self.attempt.stand_ins], dict.fromkeys(constants), self.evidence.trial.run.kinds)
 
         def priority(item: tuple[Source, Slip]) -> tuple[int, int]:
             place = Place(item[0].code, item[1].line)
             return item[1].rank + (0 if place == first else 4 if place in sound else 1), place.line
 
-        found = [(s, slip) for s in self.sources for slip in slips(s, functions, constants) if slip.mends]
-        return iter(sorted(found, key=priority))
+        sources = self.sources if self.affordable else []
+        return sorted(((s, slip) for s in sources for slip in slips(s, scope) if slip.mends), key=priority)
 
     def imitation(self) -> Cause | None:
         """One small edit of the graded function gives exactly the learner's numbers."""
-        if not (self.exercise.exact and self.affordable and self.failure.parts) or self.exercise.audit:
+        if not (self.exercise.exact and self.affordable and any(trial.wrong_value for trial in self.trials)):
             return None
-        if all(part.got.size > 1 and part.got.min() == part.got.max() for part in self.failure.parts):
+        if len({value for trial in self.trials for part in trial.parts for value in part.got.flat}) < 2:
             return None  # too many slips give a constant
         source, theirs = graded_source(self.exercise.function), self.evidence.theirs
         sound = {s.place.line for s in self.evidence.ours if any(same(s.value, mine.value) for mine in theirs)}
-        found = slips(source, ["sigmoid", "tanh", "relu", "softmax"], _constants(source))
+        found = slips(source, Scope(["sigmoid", "tanh", "relu", "softmax"], _constants(source), self.evidence.kinds))
         likely = sorted((slip for slip in found if slip.makes), key=lambda slip: (slip.line in sound, slip.rank))
-        for slip in likely[:IMITATIONS]:
+        for slip in likely[: self._affords(IMITATIONS, source)]:
             if slip.makes and (code := source.edited(slip.splices)) and self._behaves_as(code):
                 return Cause(slip.makes)
         return None
@@ -168,6 +183,21 @@ class Inquiry:
     def relation(self) -> Cause | None:
         says = self.evidence.relation([trial for trial in self.trials if trial.wrong_value])
         return Cause(says) if says else None
+
+    def kind_of_input(self) -> Cause | None:
+        """It is right on floats but not on integers, or on one axis but not on several."""
+        given = self.attempt.cases[self.failure.case]
+        floats = tuple(value.astype(float) if isinstance(value, np.ndarray) else value for value in given)
+        if not self.attempt.trial(self.failure.case, floats).failed and not self.failure.run.error:
+            says = "It is right on floats but not on integers. An array copied from integer input holds integers too, "
+            return Cause(says + "and cuts off any fraction stored in it: make it floats.")
+        axes: dict[bool, set[int]] = {True: set(), False: set()}
+        for trial in self.trials:
+            arrays = [value for value in self.attempt.cases[trial.case] if isinstance(value, np.ndarray)]
+            axes[trial.failed] |= {value.squeeze().ndim for value in arrays[:1]}
+        if axes[False] == {1} and 1 not in axes[True]:
+            return Cause("It is right for a 1-D array but not for a 2-D one, so it assumes that there is only one axis.")
+        return None
 
     def side_effect(self) -> Cause | None:
         if not self.failure.side_effect:
@@ -187,5 +217,5 @@ def _reads(code: CodeType, name: str) -> bool:
 
 
 def _constants(*sources: Source) -> list[Any]:
-    found = (node.value for source in sources for node in source.body() if isinstance(node, ast.Constant))
+    found = (node.value for source in sources for node in source.body if isinstance(node, ast.Constant))
     return list(dict.fromkeys(value for value in found if isinstance(value, str | float)))

@@ -20,7 +20,8 @@ class Evidence:
         self.attempt, self.case = attempt, case
         self.trial = attempt.trial(case, record=True)
         self.theirs = self.trial.run.steps
-        self.ours = attempt.reference(case, record=True).steps
+        reference = attempt.reference(case, record=True)
+        self.ours, self.kinds = reference.steps, reference.kinds
         self.arguments = dict(zip(attempt.pairing.ours, attempt.cases[case], strict=False))
 
     @cached_property

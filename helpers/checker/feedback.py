@@ -14,7 +14,7 @@ def feedback(attempt: Attempt, failure: Trial) -> Result:
     inquiry = Inquiry(attempt, failure, crash.place if crash else None)
     cause = _cause(inquiry, failure, crash)
     part, origin = inquiry.evidence.first_wrong or (None, None)
-    place = (cause and cause.place) or (inquiry.repair and inquiry.repair.place) or (crash and crash.place) or origin
+    place = (cause and cause.place) or (crash and crash.place) or origin
 
     story = []
     wrong = {each.name for each in failure.parts if not attempt.is_right(each)}
@@ -53,16 +53,18 @@ def _cause(inquiry: Inquiry, failure: Trial, crash: Crash | None) -> Cause | Non
     if cause := inquiry.notebook_data():
         return cause
     if crash:
-        meaning = Cause(crash.meaning) if crash.meaning else None
-        if isinstance(failure.run.error, NameError | AttributeError):
-            return meaning
-        return inquiry.repair or inquiry.misused_argument() or meaning
+        cause = None
+        if not isinstance(failure.run.error, NameError) and "module" not in crash.summary:
+            cause = inquiry.repair() or inquiry.misplacement() or inquiry.misused_argument()
+            cause = cause or inquiry.known_mistake() or inquiry.imitation()
+        return cause or (Cause(crash.meaning) if crash.meaning else None)
     if not (failure.wrong_value or failure.audit):
         return inquiry.side_effect()
     if failure.audit:
-        return Cause(failure.audit)
-    cause = inquiry.known_mistake() or inquiry.repair or inquiry.misused_argument()
-    cause = cause or inquiry.imitation() or inquiry.relation() or inquiry.side_effect()
+        repair = inquiry.repair()
+        return Cause(failure.audit, repair.place if repair else None)
+    cause = inquiry.misplacement() or inquiry.known_mistake() or inquiry.repair() or inquiry.misused_argument()
+    cause = cause or inquiry.imitation() or inquiry.relation() or inquiry.side_effect() or inquiry.kind_of_input()
     misfit = next((part for part in failure.parts if part.got.shape != part.want.shape), None)
     if misfit and not cause:
         return Cause(f"{sentence(misfit.name)} has shape {misfit.got.shape}, but it should have {misfit.want.shape}.")

@@ -44,6 +44,7 @@ class Run:
     called: set[CodeType] = field(default_factory=set)  # what it called, leaving out calls among graded functions
     lines: int = 0
     steps: list[Step] = field(default_factory=list)
+    kinds: dict[str, str] = field(default_factory=dict)  # of each variable: see `_kind`
     changed_at: Place | None = None
     ended_at: Place | None = None
 
@@ -98,6 +99,7 @@ def run(function: Callable, arguments: tuple, watch: Collection[CodeType], limit
                 raise Endless
             if recording and result.lines < RECORDED_LINES:
                 result.ended_at = place = Place(frame.f_code, line)
+                result.kinds |= {name: _kind(value) for name, value in frame.f_locals.items()}
                 for key, value in _variables(frame):
                     if seen.get(key) is not value and (array := numbers(value)) is not None:
                         result.steps.append(Step(key[-1], array, place))
@@ -121,6 +123,13 @@ def run(function: Callable, arguments: tuple, watch: Collection[CodeType], limit
         sys.settrace(previous)
     result.changed = [i for i, before in enumerate(arguments) if not unchanged(given[i], before)]
     return result
+
+
+def _kind(value: Any) -> str:
+    """Variables of one kind can stand in for each other. A list never can: it might be put inside itself."""
+    if isinstance(value, np.ndarray | np.generic | float | int):
+        return "array" if np.ndim(value) else "whole number" if isinstance(value, int | np.integer) else "number"
+    return "dictionary" if isinstance(value, dict) else "function" if callable(value) else ""
 
 
 def _variables(frame: FrameType) -> Iterator[tuple[tuple[str, ...], Any]]:

@@ -6,7 +6,7 @@ function, it may give exactly the learner's numbers. Either is evidence for the 
 
 import ast
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from .source import Source, Splice
@@ -17,7 +17,7 @@ class Slip(NamedTuple):
     line: int
     mends: str | None  # the diagnosis if this edit mends an answer
     makes: str | None = None  # the diagnosis if this edit of the graded function reproduces an answer
-    rank: int = 1  # lower ranks are tried first
+    rank: int = 1  # lower ranks are tried first; below 0, the slip says more than any known mistake could
     habit: Any = None  # slips with the same habit are also tried all at once
 
 
@@ -35,7 +35,7 @@ COMPARISONS = {ast.Gt: ">", ast.GtE: ">=", ast.Lt: "<", ast.LtE: "<=", ast.Eq: "
 FAMILIES: list[dict[str, str]] = [  # functions that are mistaken for one another, and what each does
     {"sum": "adds up", "mean": "averages", "max": "picks the one largest value", "min": "picks the smallest value"},
     {"maximum": "keeps the larger of each pair", "minimum": "keeps the smaller of each pair", "max": ""},
-    {"dot": "takes a matrix product", "multiply": "multiplies element by element", "matmul": "", "outer": ""},
+    {"dot": "takes a matrix product", "multiply": "multiplies element by element", "matmul": ""},
     {"randn": "draws normal numbers around 0", "rand": "draws numbers between 0 and 1"},
     {"log": "takes the natural logarithm", "log10": "is base 10", "log2": "is base 2", "exp": "exponentiates"},
     {"zeros": "makes zeros of a given shape", "ones": "makes ones", "zeros_like": "makes zeros shaped like an array"},
@@ -51,9 +51,16 @@ DOES = {name: does for family in FAMILIES for name, does in family.items() if do
 REDUCTIONS = {"sum", "mean", "max", "min", "amax", "std", "var"}
 
 
-def slips(source: Source, functions: Collection[str], constants: Collection[Any]) -> list[Slip]:
-    """The slips of a function that can call `functions`, and might have meant one of `constants`."""
-    found = list(_Finder(source, functions, constants).everywhere())
+class Scope(NamedTuple):
+    """What a function might have meant to use."""
+
+    functions: Collection[str]
+    constants: Collection[Any]
+    kinds: Mapping[str, str]  # of its variables
+
+
+def slips(source: Source, scope: Scope) -> list[Slip]:
+    found = list(_Finder(source, scope).everywhere())
     habits = defaultdict(list)
     for slip in found:
         if slip.habit:
@@ -68,9 +75,10 @@ def slips(source: Source, functions: Collection[str], constants: Collection[Any]
 
 
 class _Finder:
-    def __init__(self, source: Source, functions: Collection[str], constants: Collection[Any]) -> None:
-        self.source, self.functions, self.constants = source, functions, constants
-        self.nodes = list(source.body())
+    def __init__(self, source: Source, scope: Scope) -> None:
+        self.source = source
+        self.functions, self.constants, self.kinds = scope
+        self.nodes = source.body
         self.parent = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
         self.variables = {arg.arg: 0 for arg in source.tree.args.args}  # name -> first line that sets it
         for node in self.nodes:
@@ -112,7 +120,9 @@ class _Finder:
     def value(self, node: Any) -> Iterator[Slip]:
         """Slips that any array or number can suffer: its sign, and a transpose."""
         parent, quoted = self.parent.get(node), self.quote(node)
-        if isinstance(node, ast.Name) and node.id not in self.variables or getattr(parent, "func", None) is node:
+        if getattr(parent, "func", None) is node:
+            return
+        if isinstance(node, ast.Name) and (node.id not in self.variables or self.kinds.get(node.id) != "array"):
             return
         if isinstance(parent, ast.Subscript) or getattr(parent, "attr", "") in ("T", "shape", "items"):
             return
@@ -134,6 +144,8 @@ class _Finder:
             if other is not ast.Pow or isinstance(right, ast.Constant):
                 mends = f"In {whole}, the `{symbol}` {does}, but the equation {should} there."
                 makes = f"Where the equation has {whole}, which {does}, your code {should}."
+                if "@" not in (symbol, new):
+                    mends, makes = (says.replace(" element by element", "") for says in (mends, makes))
                 yield self.symbol(left, right, symbol, new, mends, makes, rank=0)
         if symbol in "-/@":
             effect = {"-": "which flips the sign", "/": "so it is upside down", "@": "and order matters there"}[symbol]
@@ -150,12 +162,17 @@ class _Finder:
         says += "then `*`, `/` and `@` from left to right, then `+` and `-`."
         if isinstance(left, ast.BinOp) and type(left.op) in OPERATORS:
             inner = f"({self.group(left.right)} {symbol} {self.group(right)})"
-            yield self.swap(node, f"({self.group(left.left)} {OPERATORS[type(left.op)][0]} {inner})", says, rank=0)
+            yield self.swap(node, f"({self.group(left.left)} {OPERATORS[type(left.op)][0]} {inner})", says, rank=-1)
         if isinstance(left, ast.UnaryOp) and isinstance(left.op, ast.USub):
             yield self.swap(node, f"(-({self.group(left.operand)} {symbol} {self.group(right)}))", says, rank=0)
         if isinstance(right, ast.BinOp) and type(right.op) in OPERATORS:
             inner = f"({self.group(left)} {symbol} {self.group(right.left)})"
-            yield self.swap(node, f"({inner} {OPERATORS[type(right.op)][0]} {self.group(right.right)})", says, rank=0)
+            yield self.swap(node, f"({inner} {OPERATORS[type(right.op)][0]} {self.group(right.right)})", says, rank=-1)
+        for call, other, layout in ((left, right, "{0} {2} {1}"), (right, left, "{1} {2} {0}")):
+            if isinstance(call, ast.Call) and len(call.args) == 1 and not call.keywords:
+                inner = layout.format(self.group(call.args[0]), self.group(other), symbol)
+                says = f"In {whole}, {self.quote(other)} is outside the brackets of {self.quote(call.func)}. "
+                yield self.swap(node, f"{self.source.text(call.func)}({inner})", says + "It belongs inside them.")
 
     def UnaryOp(self, node: ast.UnaryOp) -> Iterator[Slip]:
         if isinstance(node.op, ast.USub):
@@ -184,10 +201,10 @@ class _Finder:
             yield from (self.swap(node, f"{self.group(node.value)}.shape[{axis}]", says) for axis in (0, 1))
 
     def Name(self, node: ast.Name) -> Iterator[Slip]:
-        if node.id not in self.variables:
+        if node.id not in self.variables or not (kind := self.kinds.get(node.id)):
             return
         for other, line in self.variables.items():
-            if other not in (node.id, "_") and line <= node.lineno:
+            if other not in (node.id, "_") and line <= node.lineno and self.kinds.get(other) == kind:
                 alike = len(set(other.lower()) ^ set(node.id.lower())) <= 2
                 mends = f"{self.around(node)} uses `{node.id}` where `{other}` belongs."
                 makes = f"Where the equation has {self.around(node)}, your code uses `{other}` in place of `{node.id}`."
@@ -195,25 +212,27 @@ class _Finder:
 
     def Constant(self, node: ast.Constant) -> Iterator[Slip]:
         value, parent = node.value, self.parent.get(node)
-        if isinstance(value, str):
+        if isinstance(value, str) and isinstance(parent, ast.Subscript):
             for other in self.constants:
                 if isinstance(other, str) and len(other) == len(value) and len(set(other) ^ set(value)) == 2:
                     mends = f"{self.around(node)} has the key {value!r} where {other!r} belongs."
                     makes = f"Your code uses {other} where the equation has {value}."
-                    yield self.swap(node, repr(other), mends, makes)
+                    yield self.swap(node, repr(other), mends, makes, rank=0)
         elif isinstance(value, bool):
             yield self.swap(node, str(not value), f"In {self.around(node)}, `{value}` is the wrong setting.")
         elif isinstance(value, int | float):
-            says = f"The number {value} in {self.around(node)} is not the right one."
+            says, rank = f"The number {value} in {self.around(node)} is not the right one.", 2
             if "shape" in getattr(getattr(parent, "value", None), "attr", ""):
+                rank = -1
                 says = f"{self.around(node)} measures the wrong axis: `shape[0]` counts rows, and `shape[1]` columns."
             elif getattr(parent, "arg", None) == "axis":
+                rank = 0
                 says = f"{self.around(node)} works along the wrong axis: `axis=0` runs down each column, "
                 says += "`axis=1` along each row, and `axis=-1` along the last axis, whichever that is."
             near = [value - 1, value + 1, 1, -1] if isinstance(value, int) else [value * 10, value / 10, -value]
             for other in dict.fromkeys([*near, 0, *(c for c in self.constants if isinstance(c, float))]):
                 if other != value:
-                    yield self.swap(node, f"({other})", says, habit=(value, other, getattr(parent, "arg", None)))
+                    yield self.swap(node, f"({other})", says, rank=rank, habit=(value, other, rank))
 
     def Call(self, node: ast.Call) -> Iterator[Slip]:
         func, args, whole = node.func, node.args, self.quote(node)
@@ -226,7 +245,7 @@ class _Finder:
             if name in DOES and other in DOES and other not in self.functions:
                 mends = f"In {whole}, `{name}` {DOES[name]}, but this step needs a function that {DOES[other]}."
             new = f"{owner}__mul__" if other == "multiply" and len(args) == 1 else new
-            yield self.swap(func, new, mends, makes, rank=0, habit=(name, other))
+            yield self.swap(func, new, mends, makes, rank=-2 * other.isupper(), habit=(name, other))
         is_method = isinstance(func, ast.Attribute) and owner not in ("np.", "numpy.", "math.", "np.random.")
         if name in REDUCTIONS and not owner:
             says = f"Python's own `{name}` does not work along an array's axes as NumPy's does. See {whole}."
@@ -236,13 +255,28 @@ class _Finder:
         if (subject := func.value if is_method else args[0] if args else None) is not None:  # type: ignore[attr-defined]
             mends = f"{whole} applies `{name}` where none belongs."
             yield self.swap(node, self.group(subject), mends, f"The `{name}` is missing: the equation has {whole}.")
+        if len(args) == 1 and not node.keywords and isinstance(inner := args[0], ast.BinOp | ast.Compare):
+            yield from self.narrower(node, inner)
+        if name == "reshape" and is_method:
+            says = f"{whole} pours the entries into a new shape in their old order. It does not transpose them."
+            yield self.swap(node, f"{owner}T", says, rank=0)
         if name == "dot" and is_method and args:
             args = [func.value, *args]  # type: ignore[attr-defined]
         for a, b in zip(args, args[1:], strict=False):
             yield self.exchange(a, b, f"{whole} has {self.quote(a)} and {self.quote(b)} in the wrong order.")
         if name == "len" and args:
             says = f"{whole} counts the rows, but the number wanted here is the count of columns."
-            yield self.swap(node, f"{self.group(args[0])}.shape[1]", says, rank=0)
+            yield self.swap(node, f"{self.group(args[0])}.shape[1]", says, rank=-1)
+
+    def narrower(self, node: ast.Call, inner: ast.BinOp | ast.Compare) -> Iterator[Slip]:
+        """f(a + b) where f(a) + b or a + f(b) was meant."""
+        left, right = inner.left, inner.right if isinstance(inner, ast.BinOp) else inner.comparators[0]
+        start, end = self.source.span(inner)
+        for kept, other in ((left, right), (right, left)):
+            (a, b), function = self.source.span(kept), self.source.text(node.func)
+            new = f"({self.source.between(start, a)}{function}({self.source.text(kept)}){self.source.between(b, end)})"
+            says = f"In {self.quote(node)}, {self.quote(other)} is inside the brackets of `{function}`. "
+            yield self.swap(node, new, says + "It belongs outside them.", rank=0)
 
     def reduction(self, node: ast.Call) -> Iterator[Slip]:
         given, whole = {keyword.arg: keyword for keyword in node.keywords}, self.quote(node)
@@ -291,13 +325,13 @@ class _Finder:
         ):
             for other in [name for name, line in self.variables.items() if line < node.lineno]:
                 says = f"The new value is stored in `{target.id}`, which nothing reads, so `{other}` never changes."
-                yield self.swap(target, other, says, rank=2)
+                yield self.swap(target, other, says, rank=-1 if isinstance(self.parent.get(node), ast.For) else 3)
 
     def Expr(self, node: ast.Expr) -> Iterator[Slip]:
         if not self.source.text(node).startswith("print"):
             for name in [name for name, line in self.variables.items() if line < node.lineno]:
                 says = f"{self.quote(node)} computes a new value and throws it away, so `{name}` never changes."
-                yield self.swap(node, f"{name} = {self.source.text(node)}", says, rank=2)
+                yield self.swap(node, f"{name} = {self.source.text(node)}", says, rank=-1)
 
     def For(self, node: ast.For) -> Iterator[Slip]:
         says = f"The loop over {self.quote(node.iter)} runs in the wrong direction."
@@ -311,10 +345,24 @@ class _Finder:
             start, end = self.source.span(last)
             says = f"{self.quote(last)} is indented inside the loop, so it happens before the loop has done its work."
             splice = start - last.col_offset + node.col_offset, end, self.source.text(last)
-            yield Slip((splice,), self.source.line_of(last), says, rank=0)
+            yield Slip((splice,), self.source.line_of(last), says, rank=-1)
+        for inside in node.body[:2]:
+            says = f"{self.quote(inside)} is inside the loop, so it starts over on every pass. It belongs before it."
+            yield from self.move(inside, node, says)
         siblings = getattr(self.parent.get(node, self.source.tree), "body", [])
-        for after in siblings[siblings.index(node) + 1 :][:1] if node in siblings else ():
+        index = siblings.index(node) if node in siblings else -2
+        for before in siblings[max(0, index - 3) : max(0, index)]:
+            says = f"{self.quote(before)} runs only once, before the loop. It is needed afresh on every pass."
+            yield from self.move(before, node.body[0], says)
+        for after in siblings[index + 1 : index + 2]:
             start = self.source.span(after)[0]
             says = f"{self.quote(after)} is outside the loop, so it runs once and not on every pass."
             splice = start, start, " " * (last.col_offset - node.col_offset)
-            yield Slip((splice,), self.source.line_of(after), says, rank=2)
+            yield Slip((splice,), self.source.line_of(after), says, rank=-1)
+
+    def move(self, statement: ast.stmt, ahead_of: ast.stmt, says: str) -> Iterator[Slip]:
+        """An assignment runs just before another statement, and no longer (or not only) where it stands."""
+        if isinstance(statement, ast.Assign):
+            start, again = self.source.span(ahead_of)[0], f"{self.source.text(statement)}\n{' ' * ahead_of.col_offset}"
+            gone = [(*self.source.span(statement), "pass")] * (statement.col_offset > ahead_of.col_offset)
+            yield Slip(((start, start, again), *gone), self.source.line_of(statement), says, rank=-1)

@@ -2,9 +2,11 @@
 
 import ast
 import inspect
+import linecache
 import textwrap
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+import tokenize
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
 from types import CodeType
 from typing import Any
 
@@ -15,8 +17,9 @@ class Source:
     """The text and syntax tree of one function."""
 
     def __init__(self, code: CodeType) -> None:
-        lines, self.first_line = inspect.getsourcelines(code)
-        self.code = code
+        self.code, self.first_line = code, code.co_firstlineno
+        # inspect.getsource would search every loaded module first, which in a notebook takes longer than a check.
+        lines = inspect.getblock(linecache.getlines(code.co_filename)[self.first_line - 1 :])
         self.lines = textwrap.dedent("".join(lines)).splitlines(keepends=True)
         self._bytes = "".join(self.lines).encode()  # the tree counts columns in bytes
         self._starts = [0]
@@ -24,13 +27,13 @@ class Source:
             self._starts.append(self._starts[-1] + len(line.encode()))
         self.tree = next(n for n in ast.walk(ast.parse(self._bytes)) if isinstance(n, ast.FunctionDef | ast.Lambda))
 
-    def body(self) -> Iterator[ast.AST]:
+    @cached_property
+    def body(self) -> list[ast.AST]:
         """Every node of the body, apart from the docstring."""
         if isinstance(self.tree, ast.Lambda):
-            yield from ast.walk(self.tree.body)
-        else:
-            for statement in self.tree.body[ast.get_docstring(self.tree) is not None :]:
-                yield from ast.walk(statement)
+            return list(ast.walk(self.tree.body))
+        statements = self.tree.body[ast.get_docstring(self.tree) is not None :]
+        return [node for statement in statements for node in ast.walk(statement)]
 
     def span(self, node: Any) -> tuple[int, int]:
         return self._starts[node.lineno - 1] + node.col_offset, self._starts[node.end_lineno - 1] + node.end_col_offset
@@ -76,9 +79,14 @@ class Source:
 
 def read(code: CodeType) -> Source | None:
     """The source of some code, or None when it has none, as after `exec`."""
+    return _read(code, code.co_filename)  # equal code may come from cells with different text
+
+
+@lru_cache(maxsize=32)
+def _read(code: CodeType, _: str) -> Source | None:
     try:
         source = Source(code)
-    except (OSError, SyntaxError, StopIteration, IndexError):
+    except (SyntaxError, StopIteration, tokenize.TokenError):
         return None
     return source if getattr(source.tree, "name", "<lambda>") == code.co_name else None
 

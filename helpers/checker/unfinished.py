@@ -23,10 +23,10 @@ def unfinished(exercise: Exercise, answer: Callable) -> tuple[str, Place | None]
     if (answer.__doc__ or "").startswith(BUG_HUNT) and _fingerprint(code) == _planted(exercise):
         return "This code has a bug in it. Change the code, and run the cell again.", None
     if source := read(code):
-        indexes = [node.slice for node in source.body() if isinstance(node, ast.Subscript)]
+        indexes = [node.slice for node in source.body if isinstance(node, ast.Subscript)]
         fine = {node for index in indexes for node in ast.walk(index)}  # as in x[..., None]
-        fine |= {node.value for node in source.body() if isinstance(node, ast.Expr)}
-        gaps = [n for n in source.body() if isinstance(n, ast.Constant) and n.value is ... and n not in fine]
+        fine |= {node.value for node in source.body if isinstance(node, ast.Expr)}
+        gaps = [n for n in source.body if isinstance(n, ast.Constant) and n.value is ... and n not in fine]
         if gaps:
             line = min(map(source.line_of, gaps))
             return "Replace each `...` with your code, and run the cell again.", Place(code, line)

@@ -51,7 +51,8 @@ EXERCISES = [
     Exercise(
         matrices.collapse,
         lambda rng: [
-            (normal(rng, a, b), normal(rng, b), normal(rng, b, c), normal(rng, c)) for a, b, c in [(2, 3, 4), (3, 4, 2)]
+            (normal(rng, a, b), normal(rng, b), normal(rng, b, c), normal(rng, c))
+            for a, b, c in [(2, 2, 2), (2, 3, 4), (3, 4, 2)]
         ],
         returns=["W", "b"],
         hints=[

@@ -41,6 +41,12 @@ def _standardize_cases(rng: Any) -> list[tuple]:
     ]
 
 
+def _audit_constant_feature(result: Named, X_train: np.ndarray, X_test: np.ndarray) -> str | None:
+    if not (abs(result["X_test"][X_train.std(axis=1) == 0]) < 100).all():
+        return "A feature that never changes has a deviation of 0, and dividing by 0, or nearly 0, blows it up. Use 1."
+    return None
+
+
 EXERCISES = [
     Exercise(
         real_data.train_test_split,
@@ -58,6 +64,7 @@ EXERCISES = [
     Exercise(
         real_data.standardize,
         _standardize_cases,
+        audit=_audit_constant_feature,
         returns=["X_train", "X_test"],
         hints=[
             "A feature is a row, so take `mean` and `std` of `X_train` with `axis=1, keepdims=True`.",
@@ -77,7 +84,6 @@ EXERCISES = [
             ),
             Mistake("axis=1, keepdims=True", "", "One mean and deviation serve all features. Each row needs its own."),
             Mistake("std(axis=1", "std(ddof=1, axis=1", "The deviation divides by m - 1. Use plain `np.std`."),
-            Mistake("std < 1e-12", "False", "A feature that never changes has a deviation of 0, and it divides by that."),
         ],
     ),
     Exercise(
