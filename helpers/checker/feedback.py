@@ -41,7 +41,7 @@ def feedback(attempt: Attempt, failure: Trial) -> Result:
         attempt.exercise.name,
         cause.diagnosis if cause else None,
         " ".join(filter(None, story)),
-        *([unreadable] if unreadable else pointer(place or None)),
+        *([unreadable] if unreadable else _pointer(place or None)),
         Code("\n".join(example).strip()),
     )
 
@@ -71,7 +71,7 @@ def _cause(inquiry: Inquiry, failure: Trial, crash: Crash | None) -> Cause | Non
     return cause
 
 
-def pointer(place: Place | None) -> list[str]:
+def _pointer(place: Place | None) -> list[str]:
     """The blocks that show a line of the learner's code."""
     source = place and read(place.code)
     if not (place and source):

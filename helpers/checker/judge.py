@@ -37,10 +37,10 @@ class Judge:
                     return Result(Status.BORROWED, name, None, says), None
                 advice = [*self._broken_callees(attempt), self._tip(attempt)] if advise else []
                 return Result(Status.PASSED, name, None, *advice, exercise.why), attempt
-            from .feedback import feedback, pointer  # a pass does not wait for the diagnosis code to load
+            from .feedback import feedback  # a pass does not wait for the diagnosis code to load
 
             if left := unfinished(exercise, answer):
-                return Result(Status.NOT_STARTED, name, None, left[0], *pointer(left[1])[: 2 * advise]), None
+                return Result(Status.NOT_STARTED, name, None, f'{left} For a nudge, run `hint("{name}")`.'), None
             if attempt and attempt.first_failure:
                 return feedback(attempt, attempt.first_failure), None
             return Result(Status.WRONG, name, misfit), None

@@ -9,31 +9,29 @@ from types import CodeType
 
 from ..paths import chapter_files
 from .exercise import Exercise
-from .running import Place
 from .source import read
 
 BUG_HUNT = "Find the bug"  # how the docstring of such a starter begins
 
 
-def unfinished(exercise: Exercise, answer: Callable) -> tuple[str, Place | None] | None:
-    """What is left to do and where, or None for a real attempt."""
+def unfinished(exercise: Exercise, answer: Callable) -> str | None:
+    """What is left to do, or None for a real attempt."""
     code = getattr(inspect.unwrap(answer), "__code__", None)
     if code is None:
         return None
     if (answer.__doc__ or "").startswith(BUG_HUNT) and _fingerprint(code) == _planted(exercise):
-        return "This code has a bug in it. Change the code, and run the cell again.", None
+        return "Find the bug, mend it, and run the cell again."
     if source := read(code):
         indexes = [node.slice for node in source.body if isinstance(node, ast.Subscript)]
         fine = {node for index in indexes for node in ast.walk(index)}  # as in x[..., None]
         fine |= {node.value for node in source.body if isinstance(node, ast.Expr)}
         gaps = [n for n in source.body if isinstance(n, ast.Constant) and n.value is ... and n not in fine]
         if gaps:
-            line = min(map(source.line_of, gaps))
-            return "Replace each `...` with your code, and run the cell again.", Place(code, line)
+            return f"Replace the `...` on line {min(map(source.line_of, gaps))} with your code."
     # Bytecode needs no source. A body with nothing in it loads no variable, and no constant but these.
     loaded = [step.argval for step in dis.get_instructions(code) if "LOAD" in step.opname or "CONST" in step.opname]
     if all(value in (None, ...) for value in loaded) or loaded[:1] == ["NotImplementedError"]:
-        return "Write the body of the function, and run the cell again.", None
+        return "Write the body of the function, and run the cell again."
     return None
 
 
