@@ -38,15 +38,19 @@ def define(source, **names):
 
 def answer_to(name, source):
     """The function that source defines, in a notebook where every other exercise is already solved."""
-    return define(source, **{other: getattr(helpers, other) for other in FUNCTIONS if other != name})[name]
+    return notebook_with(name, source)[name]
+
+
+def notebook_with(name, source):
+    return define(source, **{other: getattr(helpers, other) for other in FUNCTIONS if other != name})
 
 
 def main(path):
     counts, times = {"right": [], "wrong": []}, []
     for number, (label, name, note, source) in enumerate(read_answers(path)):
-        answer = answer_to(name, source)
+        notebook = notebook_with(name, source) | {"check": helpers.check}
         start = time.perf_counter()
-        result = helpers.check(answer)
+        result = eval(f"check({name})", notebook)
         times.append((1000 * (time.perf_counter() - start), name))
         counts[label].append(result)
         if result.passed != (label == "right"):

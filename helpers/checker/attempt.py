@@ -113,9 +113,7 @@ class Attempt:
 
     def passes_with(self, **options: Any) -> bool:
         """Whether a change, given as options of `run`, would make every case pass."""
-        first = self.first_failure.case if self.first_failure else 0
-        order = sorted(range(len(self.cases)), key=lambda case: case != first)
-        return not any(self.trial(case, **options).failed for case in order)
+        return not any(self.trial(case, **options).failed for case in range(len(self.cases)))
 
 
 def _distance(reading: list[Part]) -> float:

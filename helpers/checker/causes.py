@@ -4,6 +4,7 @@ import ast
 import dis
 import inspect
 from functools import cached_property
+from itertools import compress
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -33,6 +34,7 @@ class Inquiry:
         self.attempt, self.exercise, self.failure, self.crashed_at = attempt, attempt.exercise, failure, crashed_at
         self.evidence = Evidence(attempt, failure.case)
         self.sources = [source for code in attempt.survey.codes if (source := read(code))]
+        self.partial: Cause | None = None  # one of several mistakes, found along the way
         self.affordable = failure.run.lines < SLOW_RUN or not self.exercise.exact
 
     @cached_property
@@ -62,12 +64,9 @@ class Inquiry:
     def _values_for(self, name: str, case: int) -> dict[str, Any]:
         evidence, theirs = Evidence(self.attempt, case), self.attempt.pairing.names
         found = {f"use its argument `{theirs[our]}`": value for our, value in evidence.arguments.items()}
-        for value in evidence.arguments.values():
-            if isinstance(value, dict) and name in value:
-                found[f"take `{name}` from the dictionary that it is given"] = value[name]
-        for step in evidence.ours:
+        for step in evidence.ours[::-1]:
             if step.name == name:
-                found[f"work out `{name}` from its arguments"] = step.value if step.value.ndim else int(step.value)
+                found[f"get `{name}` from its arguments"] = step.value if step.value.ndim else int(step.value)
         return found
 
     def _mention(self, name: str) -> Place | None:
@@ -80,20 +79,33 @@ class Inquiry:
     def known_mistake(self) -> Cause | None:
         """It behaves exactly as one of the exercise's declared mistakes does."""
         for old, new, diagnosis in self.exercise.mistakes:
-            if self._behaves_as(variant(self.exercise.function, old, new)):
+            if self._imitates(variant(self.exercise.function, old, new), diagnosis):
                 return Cause(diagnosis)
         return None
 
-    def _behaves_as(self, code: CodeType) -> bool:
+    def _imitates(self, code: CodeType, diagnosis: str) -> bool:
+        """Whether this edit of the graded function gives the answer's results in every case."""
         for trial in (trial for trial in self.trials if not trial.run.error):
             run = self.attempt.reference(trial.case, code)
             try:
                 pieces = list(parts(trial.run.value, run.value, self.exercise.returns))
-                if run.error or len(pieces) != len(trial.parts) or not all(same(part.got, part.want) for part in pieces):
-                    return False
             except (Misshapen, TypeError, ValueError):
                 return False
+            if run.error or len(pieces) != len(trial.parts):
+                return False
+            agree = [same(part.got, part.want) for part in pieces]
+            if not all(agree):
+                # It may still explain every value that it alters, and leave others to a second mistake.
+                altered = [not same(piece.want, part.want) for piece, part in zip(pieces, trial.parts, strict=True)]
+                if trial is self.failure and any(altered) and all(compress(agree, altered)):
+                    self._note_partial(Cause(diagnosis))
+                return False
         return any(trial.wrong_value for trial in self.trials)
+
+    def _note_partial(self, cause: Cause) -> None:
+        """Keep the first explanation of part of the failure. With whole numbers, that could be luck."""
+        if not self.partial and any((part.want % 1).any() for part in self.failure.parts):
+            self.partial = cause
 
     def misused_argument(self) -> Cause | None:
         """An argument is out of order, has the wrong default, or is never read."""
@@ -105,10 +117,10 @@ class Inquiry:
             order = ", ".join(name for name in pairing.ours if name not in self.exercise.optional)
             return Cause(f"Its parameters are in a different order from the one it is called with: ({order}).")
         given = self.attempt.cases[self.failure.case]
-        for our in list(pairing.ours)[len(given) :][:1]:
-            if our in pairing.names and isinstance(default := pairing.ours[our].default, float):
-                mine = pairing.theirs[pairing.names[our]]
-                if not self.attempt.trial(self.failure.case, (*given, default)).failed:
+        for our in list(pairing.ours)[len(given) :]:
+            given += (default := pairing.ours[our].default,)
+            if our in pairing.names and (mine := pairing.theirs[pairing.names[our]]).default != default:
+                if not self.attempt.trial(self.failure.case, given).failed:
                     return Cause(f"The default value of `{mine.name}` is {mine.default!r}, but it should be {default}.")
         if unused := self._unused_arguments():
             return Cause(f"It never uses the value passed as {listed(unused)}, so the result cannot depend on it.")
@@ -127,8 +139,8 @@ class Inquiry:
 
     def misplacement(self) -> Cause | None:
         """A repair of the few kinds that say most: a bracket, an axis, a line in the wrong block."""
-        # Many unrelated edits can fix a four-row truth table by luck, so there only a swap of gates is evidence.
-        below = -1 if self.exercise.name.isupper() else 0
+        # Many unrelated edits can fix a four-row truth table by luck, so there only the plainest are evidence.
+        below = -1 if self.exercise.truth_table else 0
         return self._first_repair([item for item in self._repairs if item[1].rank < below], MISPLACEMENTS)
 
     def repair(self) -> Cause | None:
@@ -139,13 +151,23 @@ class Inquiry:
         limit = 20 * self.failure.run.lines + 5000
         for source, slip in candidates[: self._affords(budget, candidates[0][0])] if candidates else ():
             code = source.edited(slip.splices)
-            if code and slip.mends and self.attempt.passes_with(edits={source.code: code}, limit=limit):
-                return Cause(slip.mends, Place(source.code, slip.line))
+            if not (code and slip.mends):
+                continue
+            cause = Cause(slip.mends, Place(source.code, slip.line))
+            options: dict[str, Any] = {"edits": {source.code: code}, "limit": limit}
+            trial = self.attempt.trial(self.failure.case, **options)
+            if not trial.failed and self.attempt.passes_with(**options):
+                return cause
+            if self.exercise.exact and self._right(trial) > self._right(self.failure):
+                self._note_partial(cause)
         return None
+
+    def _right(self, trial: Trial) -> set[str]:
+        return {part.name for part in trial.parts if self.attempt.is_right(part)}
 
     def _affords(self, budget: int, source: Source) -> int:
         """How many edits of this source can be compiled and run within a budget."""
-        each = 45 + len(source.body) // 2 + 4 * min(self.failure.run.lines, 30) + 4 * len(self.failure.parts)
+        each = 45 + len(source.body) // 2 + 3 * min(self.failure.run.lines, 100) + 4 * len(self.failure.parts)
         return budget * (5 if self.exercise.trains else 1) // (each if self.exercise.exact else 3 * each)
 
     @cached_property
@@ -156,6 +178,7 @@ class Inquiry:
         first = self.crashed_at or (self.evidence.first_wrong or (None, None))[1]
         functions = [name for name, value in self.attempt.survey.reads.items() if callable(value)]
         constants = _constants(graded_source(self.exercise.function), *self.sources) + [step.name for step in steps]
+        constants += self.exercise.function.__defaults__ or ()
         scope = Scope([*functions, *self.attempt.stand_ins], dict.fromkeys(constants), self.evidence.trial.run.kinds)
 
         def priority(item: tuple[Source, Slip]) -> tuple[int, int]:
@@ -176,7 +199,7 @@ class Inquiry:
         found = slips(source, Scope(["sigmoid", "tanh", "relu", "softmax"], _constants(source), self.evidence.kinds))
         likely = sorted((slip for slip in found if slip.makes), key=lambda slip: (slip.line in sound, slip.rank))
         for slip in likely[: self._affords(IMITATIONS, source)]:
-            if slip.makes and (code := source.edited(slip.splices)) and self._behaves_as(code):
+            if slip.makes and (code := source.edited(slip.splices)) and self._imitates(code, slip.makes):
                 return Cause(slip.makes)
         return None
 
@@ -185,12 +208,16 @@ class Inquiry:
         return Cause(says) if says else None
 
     def kind_of_input(self) -> Cause | None:
-        """It is right on floats but not on integers, or on one axis but not on several."""
+        """It is right on floats but not integers, in one order of keys but not another, or on one axis but not two."""
         given = self.attempt.cases[self.failure.case]
         floats = tuple(value.astype(float) if isinstance(value, np.ndarray) else value for value in given)
         if not self.attempt.trial(self.failure.case, floats).failed and not self.failure.run.error:
             says = "It is right on floats but not on integers. An array copied from integer input holds integers too, "
             return Cause(says + "and cuts off any fraction stored in it: make it floats.")
+        named = [value for value in given if isinstance(value, dict)]
+        in_order = tuple(dict(sorted(value.items())) if isinstance(value, dict) else value for value in given)
+        if len(named) > 1 and not self.attempt.trial(self.failure.case, in_order).failed:
+            return Cause("It pairs up two dictionaries by position, but their orders can differ. Look values up by key.")
         axes: dict[bool, set[int]] = {True: set(), False: set()}
         for trial in self.trials:
             arrays = [value for value in self.attempt.cases[trial.case] if isinstance(value, np.ndarray)]

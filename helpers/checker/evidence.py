@@ -21,8 +21,11 @@ class Evidence:
         self.trial = attempt.trial(case, record=True)
         self.theirs = self.trial.run.steps
         reference = attempt.reference(case, record=True)
-        self.ours, self.kinds = reference.steps, reference.kinds
         self.arguments = dict(zip(attempt.pairing.ours, attempt.cases[case], strict=False))
+        start = Place(attempt.exercise.function.__code__, 0)
+        entries = [item for value in self.arguments.values() if isinstance(value, dict) for item in value.items()]
+        self.ours = [Step(key, value, start) for key, value in entries] + reference.steps
+        self.kinds = reference.kinds
 
     @cached_property
     def first_wrong(self) -> tuple[Part, Place | None] | None:
@@ -57,9 +60,8 @@ class Evidence:
     def quantities(self) -> dict[str, np.ndarray]:
         """Everything that a wrong value might really be, or be off by."""
         found = {f"the argument `{name}`": numbers(value) for name, value in self.arguments.items()}
-        for value in self.arguments.values():
-            found |= {f"`{key}`": numbers(item) for key, item in value.items()} if isinstance(value, dict) else {}
-        found |= {"m, the number of examples" if s.name == "m" else f"`{s.name}`": s.value for s in self.ours}
+        for step in self.ours:
+            found.setdefault("m, the number of examples" if step.name == "m" else f"`{step.name}`", step.value)
         return {description: value for description, value in found.items() if value is not None}
 
     def relation(self, failures: list[Trial]) -> str | None:

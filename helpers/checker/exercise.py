@@ -32,6 +32,7 @@ class Exercise:
     extreme: tuple[tuple, str] | None = None  # arguments that may overflow, and the tip to give if they do
     optional: Sequence[str] = ()  # arguments that an answer may leave out
     spare: dict[str, Any] = field(default_factory=dict)  # values for those, if an answer insists on them
+    truth_table: bool = False  # so few results that an unrelated edit may fix them by luck
     in_place: bool = False  # an answer may change its arguments
     fixtures: dict[str, Callable] = field(default_factory=dict)  # stand-ins for functions that it calls
     calibrate: Callable[..., dict[str, Callable]] | None = None  # (answer, *arguments) -> stand-ins for ours alone

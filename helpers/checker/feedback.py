@@ -49,22 +49,25 @@ def feedback(attempt: Attempt, failure: Trial) -> Result:
 def _cause(inquiry: Inquiry, failure: Trial, crash: Crash | None) -> Cause | None:
     """Ask the most specific questions first."""
     if failure.misshapen:
-        return Cause(failure.misshapen, inquiry.evidence.trial.run.ended_at)
+        repair = "lacks the key" in failure.misshapen and (inquiry.misplacement() or inquiry.repair())
+        return repair or Cause(failure.misshapen, inquiry.evidence.trial.run.ended_at)
     if cause := inquiry.notebook_data():
         return cause
     if crash:
         cause = None
         if not isinstance(failure.run.error, NameError) and "module" not in crash.summary:
             cause = inquiry.repair() or inquiry.misplacement() or inquiry.misused_argument()
-            cause = cause or inquiry.known_mistake() or inquiry.imitation()
+            cause = cause or inquiry.known_mistake() or inquiry.imitation() or inquiry.kind_of_input()
         return cause or (Cause(crash.meaning) if crash.meaning else None)
     if not (failure.wrong_value or failure.audit):
         return inquiry.side_effect()
     if failure.audit:
-        repair = inquiry.repair()
-        return Cause(failure.audit, repair.place if repair else None)
+        if not inquiry.exercise.exact and (repair := inquiry.repair()):
+            return Cause(failure.audit, repair.place)
+        return inquiry.misplacement() or Cause(failure.audit)
     cause = inquiry.misplacement() or inquiry.known_mistake() or inquiry.repair() or inquiry.misused_argument()
-    cause = cause or inquiry.imitation() or inquiry.relation() or inquiry.side_effect() or inquiry.kind_of_input()
+    cause = cause or inquiry.imitation() or inquiry.partial or inquiry.relation()
+    cause = cause or inquiry.side_effect() or inquiry.kind_of_input()
     misfit = next((part for part in failure.parts if part.got.shape != part.want.shape), None)
     if misfit and not cause:
         return Cause(f"{sentence(misfit.name)} has shape {misfit.got.shape}, but it should have {misfit.want.shape}.")

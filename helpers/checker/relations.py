@@ -35,6 +35,8 @@ def _relations(part: Part, quantities: Quantities) -> Iterator[str]:
         yield "has the right size but the opposite sign."
     if want.size > 1 and same(got, want.T):
         yield "is the transpose of what it should be."
+    if len(np.unique(want)) > 3 and same(np.sort(got, None), np.sort(want, None)):
+        yield "has the right numbers in the wrong places. `reshape` keeps their order: it does not transpose."
     if same(got, 1 - want):
         yield "is 1 minus what it should be, so it is the wrong way around."
     if (want != want.round()).any():
@@ -49,6 +51,9 @@ def _relations(part: Part, quantities: Quantities) -> Iterator[str]:
                 yield f"is the right value multiplied by {description}: a division by it is missing, or it is extra."
             if value.size == 1 and abs(value) != 1 and np.isclose(ratio * value, 1):
                 yield f"is the right value divided by {description}: it is divided once too often, or is left out."
+        if np.isclose(abs(ratio), 1 / np.log(10)) or np.isclose(abs(ratio), 1 / np.log(2)):
+            sign = ", and the sign is wrong too" * (ratio < 0)
+            yield f"is off by the factor that a logarithm to base 10 or 2 gives{sign}. Use the natural one, `np.log`."
         yield f"is {ratio:.4g} times what it should be, so a constant factor is wrong."
     for description, value in quantities.items():
         for sign, how in ((-1, "is never added"), (1, "is added once too often")):

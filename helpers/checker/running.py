@@ -44,7 +44,7 @@ class Run:
     called: set[CodeType] = field(default_factory=set)  # what it called, leaving out calls among graded functions
     lines: int = 0
     steps: list[Step] = field(default_factory=list)
-    kinds: dict[str, str] = field(default_factory=dict)  # of each variable: see `_kind`
+    kinds: dict[str, Any] = field(default_factory=dict)  # of each variable and dictionary entry: see `_kind`
     changed_at: Place | None = None
     ended_at: Place | None = None
 
@@ -99,7 +99,6 @@ def run(function: Callable, arguments: tuple, watch: Collection[CodeType], limit
                 raise Endless
             if recording and result.lines < RECORDED_LINES:
                 result.ended_at = place = Place(frame.f_code, line)
-                result.kinds |= {name: _kind(value) for name, value in frame.f_locals.items()}
                 for key, value in _variables(frame):
                     if seen.get(key) is not value and (array := numbers(value)) is not None:
                         result.steps.append(Step(key[-1], array, place))
@@ -107,6 +106,8 @@ def run(function: Callable, arguments: tuple, watch: Collection[CodeType], limit
                 if not result.changed_at and not all(map(unchanged, given, arguments)):
                     result.changed_at = place
                 line = frame.f_lineno or line
+            if recording and event == "return":
+                result.kinds |= _kinds(frame)
             return on_line
 
         return on_line
@@ -125,10 +126,23 @@ def run(function: Callable, arguments: tuple, watch: Collection[CodeType], limit
     return result
 
 
-def _kind(value: Any) -> str:
-    """Variables of one kind can stand in for each other. A list never can: it might be put inside itself."""
+def _kinds(frame: FrameType) -> dict[str, Any]:
+    """The kind of each variable, and of each entry in the dictionaries that the function was given."""
+    kinds = {name: _kind(value) for name, value in frame.f_locals.items()}
+    given = frame.f_code.co_varnames[: frame.f_code.co_argcount]
+    entries = [(key, value) for key, value in _variables(frame) if len(key) == 2 and key[0] in given]
+    return kinds | {f'{key[0]}["{key[1]}"]': _kind(value) for key, value in entries}
+
+
+def _kind(value: Any) -> Any:
+    """An array's shape, or a word. Values of one kind can stand in for each other.
+
+    A list has no kind, so that no edit ever puts one inside itself.
+    """
+    if isinstance(value, np.ndarray) and value.ndim:
+        return value.shape
     if isinstance(value, np.ndarray | np.generic | float | int):
-        return "array" if np.ndim(value) else "whole number" if isinstance(value, int | np.integer) else "number"
+        return "whole number" if isinstance(value, int | np.integer) else "number"
     return "dictionary" if isinstance(value, dict) else "function" if callable(value) else ""
 
 

@@ -56,7 +56,7 @@ class Scope(NamedTuple):
 
     functions: Collection[str]
     constants: Collection[Any]
-    kinds: Mapping[str, str]  # of its variables
+    kinds: Mapping[str, Any]  # of its variables, as a recorded run saw them
 
 
 def slips(source: Source, scope: Scope) -> list[Slip]:
@@ -122,7 +122,7 @@ class _Finder:
         parent, quoted = self.parent.get(node), self.quote(node)
         if getattr(parent, "func", None) is node:
             return
-        if isinstance(node, ast.Name) and (node.id not in self.variables or self.kinds.get(node.id) != "array"):
+        if isinstance(node, ast.Name) and not isinstance(self.kinds.get(node.id), tuple):
             return
         if isinstance(parent, ast.Subscript) or getattr(parent, "attr", "") in ("T", "shape", "items"):
             return
@@ -175,6 +175,9 @@ class _Finder:
                 yield self.swap(node, f"{self.source.text(call.func)}({inner})", says + "It belongs inside them.")
 
     def UnaryOp(self, node: ast.UnaryOp) -> Iterator[Slip]:
+        if isinstance(node.op, ast.Invert):
+            says = f"In {self.quote(node)}, `~` flips every bit of an integer, so 0 and 1 become -1 and -2."
+            yield self.swap(node, f"(1 - {self.group(node.operand)})", says, rank=-2)
         if isinstance(node.op, ast.USub):
             mends = f"{self.quote(node)} has the wrong sign: that minus does not belong."
             yield self.swap(node, self.group(node.operand), mends, f"The minus sign of {self.quote(node)} is missing.")
@@ -189,7 +192,7 @@ class _Finder:
                 elif {new[0], symbol[0]} == {"<", ">"}:
                     how = "points the wrong way"
                 says = f"The test {self.quote(node)} {how}."
-                yield self.symbol(node.left, node.comparators[0], symbol, new, says, rank=int(new[0] != symbol[0]))
+                yield self.symbol(node.left, node.comparators[0], symbol, new, says, rank=-2 if new[0] == symbol[0] else 1)
 
     def Attribute(self, node: ast.Attribute) -> Iterator[Slip]:
         if node.attr == "T":
@@ -201,18 +204,31 @@ class _Finder:
             yield from (self.swap(node, f"{self.group(node.value)}.shape[{axis}]", says) for axis in (0, 1))
 
     def Name(self, node: ast.Name) -> Iterator[Slip]:
-        if node.id not in self.variables or not (kind := self.kinds.get(node.id)):
-            return
-        for other, line in self.variables.items():
-            if other not in (node.id, "_") and line <= node.lineno and self.kinds.get(other) == kind:
-                alike = len(set(other.lower()) ^ set(node.id.lower())) <= 2
-                mends = f"{self.around(node)} uses `{node.id}` where `{other}` belongs."
-                makes = f"Where the equation has {self.around(node)}, your code uses `{other}` in place of `{node.id}`."
-                yield self.swap(node, other, mends, makes, rank=1 if alike else 3, habit=alike and (node.id, other))
+        if node.id in self.variables:
+            yield from self.operand(node, node.id)
+
+    def Subscript(self, node: ast.Subscript) -> Iterator[Slip]:
+        if isinstance(node.value, ast.Name) and isinstance(node.slice, ast.Constant):
+            yield from self.operand(node, f'{node.value.id}["{node.slice.value}"]')
+
+    def operand(self, node: ast.expr, name: str) -> Iterator[Slip]:
+        """Another value in its place: one of the same kind, or an array with a similar name."""
+        kind, letters = self.kinds.get(name), _letters(name)
+        for other, its_kind in self.kinds.items() if kind else ():
+            entry = other.endswith("]")
+            if other in (name, "_") or self.variables.get(other.split("[")[0], 1 << 30) > node.lineno:
+                continue
+            alike = len(_letters(other) ^ letters) <= 2
+            if its_kind == kind or (alike and isinstance(kind, tuple) and isinstance(its_kind, tuple)):
+                where = self.around(node) if self.around(node) != self.quote(node) else "It"
+                mends = f"{where} uses {self.quote(node)} where `{other}` belongs."
+                makes = f"Your code uses `{other}` where the equation has `{name}`."
+                rank = (its_kind != kind) + (not alike) + entry
+                yield self.swap(node, other, mends, makes, rank=rank, habit=alike and not entry and (name, other))
 
     def Constant(self, node: ast.Constant) -> Iterator[Slip]:
         value, parent = node.value, self.parent.get(node)
-        if isinstance(value, str) and isinstance(parent, ast.Subscript):
+        if isinstance(value, str) and isinstance(parent, ast.Subscript) and isinstance(parent.ctx, ast.Load):
             for other in self.constants:
                 if isinstance(other, str) and len(other) == len(value) and len(set(other) ^ set(value)) == 2:
                     mends = f"{self.around(node)} has the key {value!r} where {other!r} belongs."
@@ -221,7 +237,7 @@ class _Finder:
         elif isinstance(value, bool):
             yield self.swap(node, str(not value), f"In {self.around(node)}, `{value}` is the wrong setting.")
         elif isinstance(value, int | float):
-            says, rank = f"The number {value} in {self.around(node)} is not the right one.", 2
+            says, rank = f"The number {value} in {self.around(node)} is not the right one.", 1 + (value not in (0, 1))
             if "shape" in getattr(getattr(parent, "value", None), "attr", ""):
                 rank = -1
                 says = f"{self.around(node)} measures the wrong axis: `shape[0]` counts rows, and `shape[1]` columns."
@@ -255,7 +271,7 @@ class _Finder:
         if (subject := func.value if is_method else args[0] if args else None) is not None:  # type: ignore[attr-defined]
             mends = f"{whole} applies `{name}` where none belongs."
             yield self.swap(node, self.group(subject), mends, f"The `{name}` is missing: the equation has {whole}.")
-        if len(args) == 1 and not node.keywords and isinstance(inner := args[0], ast.BinOp | ast.Compare):
+        if args and isinstance(inner := args[0], ast.BinOp | ast.Compare):
             yield from self.narrower(node, inner)
         if name == "reshape" and is_method:
             says = f"{whole} pours the entries into a new shape in their old order. It does not transpose them."
@@ -274,7 +290,8 @@ class _Finder:
         start, end = self.source.span(inner)
         for kept, other in ((left, right), (right, left)):
             (a, b), function = self.source.span(kept), self.source.text(node.func)
-            new = f"({self.source.between(start, a)}{function}({self.source.text(kept)}){self.source.between(b, end)})"
+            call = f"{function}({', '.join(map(self.source.text, [kept, *node.args[1:], *node.keywords]))})"
+            new = f"({self.source.between(start, a)}{call}{self.source.between(b, end)})"
             says = f"In {self.quote(node)}, {self.quote(other)} is inside the brackets of `{function}`. "
             yield self.swap(node, new, says + "It belongs outside them.", rank=0)
 
@@ -314,10 +331,11 @@ class _Finder:
 
     def Assign(self, node: ast.Assign) -> Iterator[Slip]:
         target = node.targets[0]
+        set_before = isinstance(target, ast.Name) and self.variables[target.id] < node.lineno
         if isinstance(self.parent.get(node), ast.For):
             says = f"{self.quote(node)} replaces the running total on each pass, where it should add to it."
-            yield self.symbol(target, node.value, "=", "+=", says, rank=2)
-        if isinstance(target, ast.Name) and self.variables[target.id] < node.lineno:
+            yield self.symbol(target, node.value, "=", "+=", says, rank=-1 if set_before else 0)
+        if isinstance(target, ast.Name) and set_before:
             says = f"{self.quote(node)} overwrites `{target.id}`, whose earlier value is still needed."
             yield self.swap(node, "pass", says, rank=2)
         if isinstance(target, ast.Name) and not any(
@@ -340,13 +358,26 @@ class _Finder:
             for change in ("+ 1", "- 1"):
                 says = f"The loop over {self.quote(node.iter)} is off by one. `range` stops just before its end value."
                 yield self.swap(bound, f"{self.group(bound)} {change}", says, rank=0)
+        yield from self.While(node)
+
+    def If(self, node: ast.If) -> Iterator[Slip]:
+        yield from self.dedent(node, "is indented under the `if`, so it runs only when that test is true.")
+
+    def Break(self, node: ast.Break) -> Iterator[Slip]:
+        yield self.swap(node, "pass", "The `break` ends the loop before it has made all its passes.", rank=-1)
+
+    def dedent(self, block: ast.If | ast.For | ast.While, says: str) -> Iterator[Slip]:
+        """The end of a block belongs after it."""
+        for count in range(1, min(4 if isinstance(block, ast.If) else 2, len(block.body))):
+            spans = [(self.source.span(each)[0], each.col_offset - block.col_offset) for each in block.body[-count:]]
+            last = block.body[-1]
+            splices = tuple((start - extra, start, "") for start, extra in spans)
+            yield Slip(splices, self.source.line_of(last), f"{self.quote(last)} {says}", rank=-1)
+
+    def While(self, node: ast.For | ast.While) -> Iterator[Slip]:
         last = node.body[-1]
-        if len(node.body) > 1 and last.lineno == last.end_lineno:
-            start, end = self.source.span(last)
-            says = f"{self.quote(last)} is indented inside the loop, so it happens before the loop has done its work."
-            splice = start - last.col_offset + node.col_offset, end, self.source.text(last)
-            yield Slip((splice,), self.source.line_of(last), says, rank=-1)
-        for inside in node.body[:2]:
+        yield from self.dedent(node, "is indented inside the loop, so it happens before the loop has done its work.")
+        for inside in node.body[:3]:
             says = f"{self.quote(inside)} is inside the loop, so it starts over on every pass. It belongs before it."
             yield from self.move(inside, node, says)
         siblings = getattr(self.parent.get(node, self.source.tree), "body", [])
@@ -366,3 +397,8 @@ class _Finder:
             start, again = self.source.span(ahead_of)[0], f"{self.source.text(statement)}\n{' ' * ahead_of.col_offset}"
             gone = [(*self.source.span(statement), "pass")] * (statement.col_offset > ahead_of.col_offset)
             yield Slip(((start, start, again), *gone), self.source.line_of(statement), says, rank=-1)
+
+
+def _letters(name: str) -> set[str]:
+    """The letters of a variable's name, or of an entry's key."""
+    return set(name.split("[")[-1].lower()) - set('"]')

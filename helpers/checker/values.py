@@ -51,6 +51,10 @@ def same(got: np.ndarray, want: np.ndarray) -> bool:
     """Equal in shape and, up to rounding, in value. NaN equals NaN."""
     if got.shape != want.shape:
         return False
+    if got.size and abs((a := got.item(0)) - (b := want.item(0))) > ABSOLUTE + RELATIVE * abs(a + b):
+        return False  # the usual outcome, without the cost of array arithmetic
+    if got.tobytes() == want.tobytes():
+        return True
     with np.errstate(all="ignore"):
         close = abs(got - want) <= ABSOLUTE + RELATIVE * np.minimum(abs(want), abs(got))
     return bool(close.all() or (close | (got == want) | ((got != got) & (want != want))).all())
@@ -59,7 +63,9 @@ def same(got: np.ndarray, want: np.ndarray) -> bool:
 def unchanged(after: Any, before: Any) -> bool:
     """Whether an argument came through a call as it went in."""
     if isinstance(before, np.ndarray):
-        return after.shape == before.shape and bool((abs(after - before) <= 1e-12).all())
+        if after.shape != before.shape:
+            return False
+        return after.tobytes() == before.tobytes() or bool((abs(after - before) <= 1e-12).all())
     if isinstance(before, dict):
         return after.keys() == before.keys() and all(unchanged(after[key], before[key]) for key in before)
     return after == before if isinstance(before, list) else True

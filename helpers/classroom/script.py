@@ -52,8 +52,8 @@ def needed_statements(cells: list[str], label: str, exercises: Collection[str]) 
     """In order, the statements that define an exercise, or make or alter something that one uses."""
     statements = [each for number, cell in enumerate(cells, 1) for each in _parse(cell, number, label)]
     helpers = {s.node.name: s for s in statements if isinstance(s.node, ast.FunctionDef)}
-    writes = {s: s.binds | _alters(_top_level(s.node), helpers, set(exercises)) for s in statements}
-    wanted = {name for s in statements for name in s.binds if name in exercises} | {"*"}
+    writes = {s: s.binds | _alters(_top_level(s.node), helpers, set(exercises)) - {"np"} for s in statements}
+    wanted = {name for s in statements for name in s.binds if name in exercises} | {"*", "sys"}  # star imports, sys.path
     needed: set[Statement] = set()
     while more := {s for s in statements if s not in needed and writes[s] & wanted}:
         needed |= more

@@ -14,6 +14,7 @@ def inputs(rng: Any) -> list[tuple]:
         (np.array([-2.0, -0.5, 0.0, 0.5, 3.0]),),
         (np.array([[-12.0, -0.001, 7.5], [0.001, 12.0, -4.0]]),),
         (np.array([-3, -1, 0, 2]),),
+        (np.array([4, -1]),),
         (normal(rng, 2, 2),),
         (normal(rng, 2, 1, 3),),
     ]

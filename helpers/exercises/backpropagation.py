@@ -152,6 +152,7 @@ EXERCISES = [
             (2 * normal(rng, 2, 5), labels(rng, 1, 5), 3, 4),
             (2 * normal(rng, 3, 7), labels(rng, 2, 7), 5, 6),
             (2 * normal(rng, 2, 5), labels(rng, 1, 5), 4, 3, True),
+            (0.01 * normal(rng, 2, 4), labels(rng, 1, 4), 3, 30),  # a plateau, where stopping early would show
             (2 * normal(rng, 2, 5), labels(rng, 1, 5), 3, 3, False, 0.3),
         ],
         returns=["the parameters"],

@@ -72,6 +72,7 @@ EXERCISES = [
         mistakes=[
             Mistake(CHOICE, "g(Z)", "The last layer uses `g` too. It should use `output`."),
             Mistake(CHOICE, "output(Z)", "Every layer uses `output`. The hidden ones should use `g`."),
+            Mistake("output(Z)", "output(g(Z))", "The last layer goes through `g` as well as `output`."),
             Mistake("output(Z)", "sigmoid(Z)", "The last layer is always a sigmoid, whatever `output` is given."),
             Mistake("g(Z)", "np.tanh(Z)", "The hidden layers are always tanh, whatever `g` is given."),
         ],

@@ -16,8 +16,11 @@ def _row_network(rng: Any) -> Named:
 
 
 def _audit_finite(result: Named, x: np.ndarray) -> str | None:
-    if abs(x).max() < 700 or np.isfinite(result["the result"]).all():
+    if abs(x).max() < 700:
         return None
+    if np.isfinite(chances := result["the result"]).all():
+        alike = chances.flat[0] == chances.flat[1] > 0
+        return "Different large scores come out equal, as when they are clipped. Shift them instead." if alike else None
     if x.ndim == 1:
         return "`np.exp` overflows on a large score, and the result is NaN. Shift the scores by their largest first."
     return "A row far below the others turns into 0 / 0. Shift each row by its own largest score, not the batch's."

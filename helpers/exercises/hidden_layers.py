@@ -33,6 +33,7 @@ EXERCISES = [
         returns=["n_x", "n_h", "n_y"],
         hints=["Examples are columns, so the rows count features.", "`X.shape[0]` is the number of rows of X."],
         why="The data fixes the first and last sizes. Only the hidden size is yours to choose.",
+        mistakes=[Mistake("shape[0]", "shape[1]", "It counts the columns, which are the examples. Count the rows.")],
     ),
     Exercise(
         two_layers.initialize_parameters,

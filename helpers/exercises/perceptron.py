@@ -15,7 +15,7 @@ ROWS = [(0, 0), (0, 1), (1, 0), (1, 1)]
 def _gate(function: Callable, hints: list[str], why: str) -> Exercise:
     def audit(result: Named, x1: int, x2: int) -> str | None:
         value = result["the result"]
-        return None if value in (0, 1) else f"It returns {value:g}: the weighted sum is never compared with zero."
+        return None if value in (0, 1) else f"It returns {value:g}, but a gate must end in a decision: 0 or 1."
 
     def table(*outputs: int, says: str) -> Mistake:
         return Mistake('"""\n', f'"""\n    return {outputs}[2 * x1 + x2]\n', says)
@@ -37,7 +37,7 @@ def _gate(function: Callable, hints: list[str], why: str) -> Exercise:
         else:
             says += f". The bias is too {'high' if extra else 'low'} for these weights."
         mistakes.append(table(*outputs, says=says))
-    return Exercise(function, lambda rng: list(ROWS), hints, why, mistakes, audit=audit)
+    return Exercise(function, lambda rng: list(ROWS), hints, why, mistakes, audit=audit, truth_table=True)
 
 
 EXERCISES = [

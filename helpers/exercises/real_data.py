@@ -94,6 +94,7 @@ EXERCISES = [
             "For example i, set the entry in row `labels[i]`, column i.",
         ],
         why="Class numbers are only names. One-hot columns stop the network from taking 2 for more than 1.",
+        mistakes=[Mistake(", np.arange(m)]", "]", "It sets whole rows to 1. Each label needs its example's column too.")],
     ),
     Exercise(
         real_data.softmax_columns,

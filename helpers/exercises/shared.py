@@ -42,8 +42,8 @@ def loop_mistakes(update: str) -> list[Mistake]:
         Mistake(
             steps,
             "range(min(1, num_iterations))",
-            "Only one step of training counts, however many are asked for. Is the `return` inside the loop, "
-            "the update outside it, or each new result stored under a name that the next step does not read?",
+            "Only one step of training counts, however many are asked for: "
+            "the loop ends after one pass, updates only once, or starts each pass from the first parameters.",
         ),
         Mistake(steps, "range(num_iterations - 1)", "The loop takes one step fewer than `num_iterations`."),
         Mistake(steps, "range(num_iterations + 1)", "The loop takes one step more than `num_iterations`."),
