@@ -1,54 +1,19 @@
-"""Score the checker on a file of labelled answers: python benchmarks/score_answers.py FILE
+"""Score the checker on a file of labelled answers: python -m benchmarks.score_answers FILE
 
-Each answer starts with a line `#### right | function | note` or `#### wrong | function | the real cause`.
 Verdicts are scored here. Whether a diagnosis names the real cause takes reading, so the two are printed side by side.
 """
 
-import contextlib
-import io
-import linecache
-import re
 import statistics
 import sys
 import time
-from pathlib import Path
 
-import numpy as np
-
-import helpers
-from helpers.graded import FUNCTIONS
-
-
-def read_answers(path):
-    """(label, function name, note, source) for each answer in the file."""
-    chunks = re.split(r"^#### ", Path(path).read_text(encoding="utf-8"), flags=re.M)[1:]
-    heads_and_sources = [chunk.split("\n", 1) for chunk in chunks]
-    return [(*(part.strip() for part in head.split("|", 2)), source) for head, source in heads_and_sources]
-
-
-def define(source, **names):
-    """Run source as a notebook cell would be run, with NumPy and `names` at hand. Return its variables."""
-    filename = f"<cell {hash(source)}>"
-    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
-    namespace = {"np": np, "__name__": "__main__", **names}
-    with contextlib.redirect_stdout(io.StringIO()):
-        exec(compile(source, filename, "exec"), namespace)
-    return namespace
-
-
-def answer_to(name, source):
-    """The function that source defines, in a notebook where every other exercise is already solved."""
-    return notebook_with(name, source)[name]
-
-
-def notebook_with(name, source):
-    return define(source, **{other: getattr(helpers, other) for other in FUNCTIONS if other != name})
+from tests.support.answers import notebook_with, read_answers
 
 
 def main(path):
     counts, times = {"right": [], "wrong": []}, []
     for number, (label, name, note, source) in enumerate(read_answers(path)):
-        notebook = notebook_with(name, source) | {"check": helpers.check}
+        notebook = notebook_with(name, source)
         start = time.perf_counter()
         result = eval(f"check({name})", notebook)
         times.append((1000 * (time.perf_counter() - start), name))

@@ -18,7 +18,7 @@ from .source import Source, graded_source, read, variant
 from .values import Misshapen, listed, parts, same
 
 # What each search may spend, in estimated microseconds. An estimate, unlike a clock, is the same on every machine.
-MISPLACEMENTS, REPAIRS, IMITATIONS = 5_000, 16_000, 9_000
+MISPLACEMENTS, REPAIRS, IMITATIONS = 4_000, 14_000, 6_000
 SLOW_RUN = 2000  # lines; an answer that runs more is not searched
 
 
@@ -204,7 +204,7 @@ class Inquiry:
         return None
 
     def relation(self) -> Cause | None:
-        says = self.evidence.relation([trial for trial in self.trials if trial.wrong_value])
+        says = self.evidence.relation([trial for trial in self.trials if trial.wrong_value][:3])
         return Cause(says) if says else None
 
     def kind_of_input(self) -> Cause | None:

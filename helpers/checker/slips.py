@@ -79,6 +79,7 @@ class _Finder:
         self.source = source
         self.functions, self.constants, self.kinds = scope
         self.nodes = source.body
+        self.quotes: dict[ast.AST, str] = {}
         self.parent = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
         self.variables = {arg.arg: 0 for arg in source.tree.args.args}  # name -> first line that sets it
         for node in self.nodes:
@@ -93,7 +94,9 @@ class _Finder:
                     yield from self.value(node)
 
     def quote(self, node: ast.AST) -> str:
-        return f"`{' '.join(self.source.text(node).split())}`"
+        if node not in self.quotes:
+            self.quotes[node] = f"`{' '.join(self.source.text(node).split())}`"
+        return self.quotes[node]
 
     def group(self, node: ast.AST) -> str:
         return f"({self.source.text(node)})"
@@ -214,13 +217,13 @@ class _Finder:
     def operand(self, node: ast.expr, name: str) -> Iterator[Slip]:
         """Another value in its place: one of the same kind, or an array with a similar name."""
         kind, letters = self.kinds.get(name), _letters(name)
+        where = self.around(node) if self.around(node) != self.quote(node) else "It"
         for other, its_kind in self.kinds.items() if kind else ():
             entry = other.endswith("]")
             if other in (name, "_") or self.variables.get(other.split("[")[0], 1 << 30) > node.lineno:
                 continue
             alike = len(_letters(other) ^ letters) <= 2
             if its_kind == kind or (alike and isinstance(kind, tuple) and isinstance(its_kind, tuple)):
-                where = self.around(node) if self.around(node) != self.quote(node) else "It"
                 mends = f"{where} uses {self.quote(node)} where `{other}` belongs."
                 makes = f"Your code uses `{other}` where the equation has `{name}`."
                 rank = (its_kind != kind) + (not alike) + entry

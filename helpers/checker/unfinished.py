@@ -3,10 +3,10 @@
 import ast
 import dis
 import inspect
-import json
 from collections.abc import Callable
 from types import CodeType
 
+from ..cells import chapter_code
 from ..paths import chapter_files
 from .exercise import Exercise
 from .source import read
@@ -40,9 +40,9 @@ def _fingerprint(code: CodeType) -> list[tuple[str, str]]:
 
 
 def _planted(exercise: Exercise) -> list[tuple[str, str]] | None:
-    """The fingerprint of the starter in the shipped chapter. (json, since nbformat is slow to import.)"""
-    for cell in json.loads(chapter_files()[exercise.chapter].read_bytes())["cells"]:
-        if cell["cell_type"] == "code" and f"def {exercise.name}(" in (text := "".join(cell["source"])):
+    """The fingerprint of the starter in the shipped chapter."""
+    for text in chapter_code(chapter_files()[exercise.chapter]):
+        if f"def {exercise.name}(" in text:
             module = compile(text, "<starter>", "exec", dont_inherit=True)
             return _fingerprint(next(code for code in module.co_consts if isinstance(code, CodeType)))
     return None

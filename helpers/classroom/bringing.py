@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from ..answers import best
+from ..cells import chapter_code
 from ..checker.values import listed
 from .marking import mark_notebook
-from .reading import Unreadable, code_cells
 
 
 def bring_answers(*chapters: int) -> None:
@@ -13,12 +13,14 @@ def bring_answers(*chapters: int) -> None:
     names = []
     for path in sorted(path for chapter in chapters for path in Path().glob(f"{chapter:02}_*.ipynb")):
         try:
-            for name, verdict in mark_notebook(code_cells(path), path.name):
-                if verdict.attempt:
-                    best.remember(name, verdict.attempt)
-                    names.append(name)
-        except Unreadable as problem:
-            print(f"{path.name} {problem}.")
+            cells = chapter_code(path)
+        except (OSError, ValueError, KeyError):
+            print(f"{path.name} cannot be read as a notebook, so its answers are left out.")
+            continue
+        for name, verdict in mark_notebook(cells, path.name):
+            if verdict.attempt:
+                best.remember(name, verdict.attempt)
+                names.append(name)
     where = f"chapter{'s' * (len(chapters) > 1)} {listed([str(chapter) for chapter in chapters])}"
     if names:
         print(f"Brought from {where}: your {listed(list(dict.fromkeys(names)))}.")

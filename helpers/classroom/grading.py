@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import psutil
 
+from ..cells import code_cells
 from ..exercises import EXERCISES
-from .reading import Unreadable, code_cells, files_in
+from .reading import Unreadable, files_in, read_notebook
 from .supervisor import Limits, Stopped, events
 
 GRADED = [name for name, exercise in EXERCISES.items() if exercise.chapter]  # chapter 0 is practice
@@ -79,7 +80,7 @@ def grade(path: Path, student: str, limits: Limits) -> Grade:
     for file in files:
         label = file.relative_to(folder).as_posix()
         try:
-            notebooks[label] = code_cells(file)
+            notebooks[label] = code_cells(read_notebook(file))
         except Unreadable as problem:
             result.problems.append(f"{label} {problem}.")
     if not files:

@@ -1,4 +1,4 @@
-"""Read the code out of saved notebooks."""
+"""Find and read notebooks that anyone may have saved, with any program."""
 
 from pathlib import Path
 
@@ -21,10 +21,6 @@ def read_notebook(path: Path) -> nbformat.NotebookNode:
         raise Unreadable(f"cannot be opened ({error.strerror})") from None
     except (ValueError, TypeError, AttributeError, KeyError, RecursionError, nbformat.ValidationError):
         raise Unreadable("is truncated or damaged: it is not a valid notebook") from None
-
-
-def code_cells(path: Path) -> list[str]:
-    return [str(cell.get("source", "")) for cell in read_notebook(path).cells if cell.get("cell_type") == "code"]
 
 
 def files_in(folder: Path, *suffixes: str) -> list[Path]:

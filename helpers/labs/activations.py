@@ -54,12 +54,12 @@ def activation() -> LiveFigure:
     lab = LiveFigure(
         "Left: an activation of wx + b, with its tangent at one x. Right: the slope of that tangent at every x.",
         at=slider("tangent at x", 1.0, -5, 5),
-        w=slider("weight w", 1.0, -3, 3),
+        w=slider("weight w", 1.0, -1, 3),
         b=slider("bias b", 0.0, -3, 3),
         name=menu("activation g", list(functions), 1),
         leak=slider("leak", 0.1, 0, 0.5, 0.01),
     )
-    left, right = _graph(lab, 60, 305, "g(wx + b)", (-1.6, 2.6)), _graph(lab, 440, 305, "slope", (-3.2, 3.2))
+    left, right = _graph(lab, 70, 300, "g(wx + b)", (-1.6, 2.6)), _graph(lab, 445, 300, "slope", (-1.1, 3.1))
     curve, slopes = lab.line(left, color=BLUE, linewidth=2), lab.line(right, color=GREEN, linewidth=2)
     tangent = lab.line(left, color=ORANGE, linestyle="--")
     dots = [lab.line(ax, marker="o", color=INK) for ax in (left, right)]

@@ -1,5 +1,6 @@
 """The palette, and artists that draw faster than matplotlib's general ones."""
 
+import re
 from functools import cache, lru_cache
 from typing import Any
 
@@ -18,6 +19,7 @@ DASHES = "-", "--", "-.", ":"
 DOTS: dict[str, Any] = {"linestyle": "", "markersize": 3.6, "markeredgewidth": 0}
 CLASSES: list[dict[str, Any]] = [{"marker": "o", "color": ORANGE}, {"marker": "^", "color": BLUE}]
 
+_MINUS = re.compile(r"-(?=\d)")
 SHADES = LinearSegmentedColormap.from_list("classes", ["#f3bd94", "#ffffff", "#9ccbe8"])
 _PIXELS = SHADES(np.arange(256), bytes=True).view(np.uint32).ravel()
 
@@ -72,7 +74,7 @@ class Label(Artist):
     def draw(self, renderer: Any) -> None:
         if self.text:
             pixels = round(renderer.points_to_pixels(self.size))
-            mask = np.hstack([_glyph(character, pixels) for character in self.text.replace(" -", " −")])
+            mask = np.hstack([_glyph(character, pixels) for character in _MINUS.sub("−", self.text)])
             image = np.empty((*mask.shape, 4), np.uint8)
             image[..., :3], image[..., 3] = np.multiply(to_rgb(self.color), 255), mask
             x, y = self.get_transform().transform(self.position)

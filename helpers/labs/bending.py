@@ -8,7 +8,7 @@ from .live import LiveFigure, slider
 from .planes import Plane, straight
 
 LIMITS, TICKS = (-1.15, 1.15), [-1, 0, 1]
-W, B = np.array([[-2.0, 2.0], [2.0, 2.0]]), np.array([[1.0], [1.0]])  # one unit along each edge of the wedge
+W, B = np.array([[-2.6, 1.4], [2.6, 1.4]]), np.array([[1.3], [1.3]])  # one unit along each edge of the wedge
 
 
 def bending() -> LiveFigure:

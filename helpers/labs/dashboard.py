@@ -32,6 +32,7 @@ class Dashboard:
         ax = lab.axes(60, 325, "steps", "cost", 44, height=92, xlim=(0, MOST_STEPS), ylim=(0, 1))
         ax.set_xscale("symlog", linthresh=10, linscale=0.3)
         ax.set_xticks([0, 100, 1000, 10_000], ["0", "100", "1,000", "10,000"])
+        ax.minorticks_off()
         self.curves = [
             lab.line(ax, color=BLUE, linewidth=1.2, label="training: solid points"),
             lab.line(ax, color=GREEN, linewidth=1.2, linestyle="--", label="test: hollow points"),

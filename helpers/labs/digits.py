@@ -61,7 +61,7 @@ def digit_reader(X: np.ndarray, labels: np.ndarray, probabilities: Callable) -> 
         pixels.set_array(_ink(smudged, 0))
         chances = probabilities(smudged)[:, 0]
         for digit, bar in enumerate(bars):
-            bar.set(height=chances[digit], color=BLUE if digit == labels[index] else ORANGE)
+            bar.set(height=chances[digit], facecolor=BLUE if digit == labels[index] else ORANGE)
         titles[0].text = f"labeled {labels[index]}"
         titles[1].text = f"reads {chances.argmax()}, with probability {chances.max():.2f}"
 

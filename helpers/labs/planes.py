@@ -113,7 +113,7 @@ def hidden_sizes(models: dict[int, Named], training: tuple, fresh: tuple) -> Liv
         index = sizes.index(size)
         plane.shade(surfaces[size])
         plane.title.text = f"{size} hidden unit{'s' * (size > 1)}"
-        cursor.set_data([index, index], [50, 100])
+        cursor.set_data([index, index], [62, 100])
         title.text = ", ".join(f"{name} {values[index]:.1f}%" for name, values in scores.items())
 
     return lab.driven_by(update)

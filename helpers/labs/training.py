@@ -73,6 +73,8 @@ def cost_curves(runs: dict[str, Run], top: float = 0.8) -> LiveFigure:
     lab = LiveFigure(f"The cost during training, for: {', '.join(runs)}.", 300)
     ax = _cost_axes(lab, 65, 510, max(len(run.costs) for run in runs.values()) - 1, top)
     for k, (name, run) in enumerate(runs.items()):
-        ax.plot(run.costs, DASHES[k % 4], color=SERIES[k % 6], linewidth=1.5, label=name, zorder=10 - k)
+        jagged = np.median(abs(np.diff(run.costs))) > 0.01  # drawn faint and behind, or it would hide the others
+        style = {"linewidth": 0.5, "alpha": 0.6, "zorder": 1} if jagged else {"linestyle": DASHES[k % 4]}
+        ax.plot(run.costs, color=SERIES[k % 6], label=name, **style)
     legend(ax, loc="center left", bbox_to_anchor=(1, 0.5))
     return lab

@@ -1,0 +1,104 @@
+"""Key press to new pixels in JupyterLab, for every lab, beside `interact` and the floor."""
+
+import contextlib
+import statistics
+import tempfile
+from pathlib import Path
+
+from tests.support.answers import write_notebook
+from tests.support.jupyterlab import browser, server
+from tests.support.labs import LABS
+
+from .timing import heading, row
+
+PRESSES = 24
+SET_UP = f"""
+import io, sys
+sys.path.insert(0, {str(Path(__file__).parents[1])!r})
+import ipywidgets
+from IPython.display import Image, display
+from tests.support.labs import LABS
+
+def ours(name):
+    return LABS[name][0]()
+
+def peer(name):
+    "The same picture at the same resolution, drawn the usual way: a new figure for each value."
+    make, _, control = LABS[name]
+    def draw(value):
+        lab = make()
+        lab.update(**lab.values | {{control: value}})
+        for artist in lab.artists:
+            artist.set_animated(False)
+        png = io.BytesIO()
+        lab.figure.savefig(png, format="png")
+        display(Image(png.getvalue(), width=760))
+    ipywidgets.interact(draw, value=make().specs[control]())
+
+def floor(name):
+    "The lab's own widgets, swapping ready-made frames."
+    make, _, control = LABS[name]
+    lab = make()
+    lab.build()
+    slider, frames = lab.controls[control], []
+    def ready_made():
+        if len(frames) < 2:
+            frames.append(type(lab).frame(lab))
+        frames.reverse()
+        return frames[-1] if frames[-1] != lab.image.value else frames[0]
+    lab.frame = ready_made
+    return lab
+"""
+
+# Resolves to the milliseconds from the next key press until a different picture is decoded and painted.
+WATCH = """cell => { window.measured = new Promise(resolve => {
+    const source = () => cell.querySelector('.jp-OutputArea img')?.src, before = source();
+    document.addEventListener('keydown', event => {
+        const observer = new MutationObserver(async () => {
+            if (!source() || source() == before) return;
+            observer.disconnect();
+            await cell.querySelector('.jp-OutputArea img').decode();
+            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - event.timeStamp)));
+        });
+        observer.observe(cell, {subtree: true, childList: true, attributes: true, attributeFilter: ['src']});
+    }, {once: true, capture: true});
+    setTimeout(() => resolve(null), 5000);
+})}"""
+
+
+@contextlib.contextmanager
+def bench():
+    """JupyterLab, with a notebook whose cell 1 is free."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_notebook(Path(folder, "bench.ipynb"), SET_UP, "")
+        with server("--folder", folder) as address, browser(address) as lab:
+            lab.open("bench.ipynb")
+            lab.run(0)
+            yield lab
+
+
+def latency(lab, source, label):
+    cell = lab.run(1, source)
+    cell.locator(".jp-OutputArea img").wait_for()
+    handle = cell.locator(".widget-slider", has=lab.page.get_by_text(label, exact=True)).locator(".noUi-handle")
+    handle.focus()
+    at_top = float(handle.get_attribute("aria-valuenow")) >= float(handle.get_attribute("aria-valuemax"))
+    keys, times = ["ArrowRight", "ArrowLeft"][:: -1 if at_top else 1], []
+    for press in range(PRESSES + 2):
+        lab.page.wait_for_timeout(90 + 7 * (press % 5))  # out of step with the screen's refresh
+        cell.evaluate(WATCH)
+        lab.page.keyboard.press(keys[press % 2])
+        times.append(lab.page.evaluate("window.measured"))
+    return statistics.median(times[2:])
+
+
+def main(names=LABS):
+    heading("Lab", "Kind", "Ours, ms", "`interact`, ms", "Floor, ms", "Faster by", "Over the floor, ms", "Target")
+    with bench() as lab:
+        for name in names:
+            make, kind, control = LABS[name]
+            label = make().specs[control].keywords["description"]
+            ours, peer, floor = (latency(lab, f"{way}({name!r})", label) for way in ("ours", "peer", "floor"))
+            met = peer / ours >= (4 if kind == "curve" else 3) or ours - floor <= 15
+            cells = f"{ours:.0f}", f"{peer:.0f}", f"{floor:.0f}", f"{peer / ours:.1f}×", f"{ours - floor:.0f}"
+            row(name, kind, *cells, "met" if met else "missed")

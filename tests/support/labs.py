@@ -1,0 +1,57 @@
+"""Every lab that has controls, set up as its chapter sets it up."""
+
+from functools import cache
+
+import helpers
+from helpers import labs
+
+X, Y = helpers.load_planar_dataset()
+
+
+@cache
+def _run():
+    return labs.record(helpers.initialize_parameters(2, 4, 1), X, Y, 1.2, 2000)
+
+
+@cache
+def _models():
+    return {n_h: helpers.nn_model(X, Y, n_h, 500) for n_h in (1, 2, 3, 4, 5, 20, 50)}
+
+
+@cache
+def _digits():
+    pixels, digits = helpers.load_digits()
+    parameters = helpers.initialize_deep([64, 64, 10], "he")
+
+    def read(images):
+        return helpers.deep_forward(images / 16, parameters, helpers.relu, helpers.softmax_columns)[0]
+
+    return pixels[:, :397], digits[:397], read
+
+
+@cache
+def _penguins():
+    return helpers.load_csv(helpers.PENGUINS, "species")
+
+
+# name: (a function that makes it, what it draws, the control that the benchmark moves)
+LABS = {
+    "perceptron": (labs.perceptron, "surface", "w1"),
+    "step_and_sigmoid": (labs.step_and_sigmoid, "curve", "w"),
+    "activation": (labs.activation, "curve", "at"),
+    "collapse": (labs.collapse, "curve", "seed"),
+    "product": (lambda: labs.product([[1, 2], [3, 4], [5, 6]], [[1, 0, 2, 3], [4, 1, 0, 2]]), "diagram", "j"),
+    "network": (labs.network, "diagram", "x1"),
+    "softmax_bars": (labs.softmax_bars, "diagram", "first"),
+    "loss_curves": (labs.loss_curves, "curve", "a"),
+    "logistic_line": (lambda: labs.logistic_line(X, Y, *helpers.train_logistic(X, Y, 0.5, 20)), "surface", "w1"),
+    "bending": (labs.bending, "surface", "amount"),
+    "chain_rule": (labs.chain_rule, "diagram", "w1"),
+    "replay": (lambda: labs.replay(_run()), "surface", "step"),
+    "saturation": (lambda: labs.saturation(X), "curve", "scale"),
+    "hidden_sizes": (lambda: labs.hidden_sizes(_models(), (X, Y), (X, Y)), "surface", "size"),
+    "vanishing_gradients": (labs.vanishing_gradients, "curve", "depth"),
+    "playground": (labs.playground, "surface", "units"),
+    "playground with a table": (lambda: labs.playground(_penguins()), "surface", "units"),
+    "digit_reader": (lambda: labs.digit_reader(*_digits()), "diagram", "index"),
+}
