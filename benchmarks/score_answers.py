@@ -13,7 +13,11 @@ from tests.support.answers import notebook_with, read_answers
 def main(path):
     counts, times = {"right": [], "wrong": []}, []
     for number, (label, name, note, source) in enumerate(read_answers(path)):
-        notebook = notebook_with(name, source)
+        try:
+            notebook = notebook_with(name, source)
+        except SyntaxError:
+            print(f"{number} {name}: left out, since Python itself refuses it before any check")
+            continue
         start = time.perf_counter()
         result = eval(f"check({name})", notebook)
         times.append((1000 * (time.perf_counter() - start), name))

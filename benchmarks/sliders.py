@@ -11,7 +11,7 @@ from tests.support.labs import LABS
 
 from .timing import heading, row
 
-PRESSES = 24
+PRESSES = 30
 SET_UP = f"""
 import io, sys
 sys.path.insert(0, {str(Path(__file__).parents[1])!r})
@@ -89,7 +89,7 @@ def latency(lab, source, label):
         cell.evaluate(WATCH)
         lab.page.keyboard.press(keys[press % 2])
         times.append(lab.page.evaluate("window.measured"))
-    return statistics.median(times[2:])
+    return statistics.mean(times[2:])  # a median would jump by a whole screen refresh
 
 
 def main(names=LABS):

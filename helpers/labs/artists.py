@@ -97,8 +97,9 @@ class Shading(Artist):
             left, bottom, right, top = self.get_transform().transform(np.reshape(corners, (2, 2))).round().ravel()
             levels = Image.fromarray((np.nan_to_num(values, nan=0.5).clip(0, 1) * 255).round().astype(np.uint8))
             levels = levels.resize((int(right - left), int(top - bottom)), Image.Resampling.BILINEAR)
-            image = _PIXELS.take(np.asarray(levels))[..., None].view(np.uint8)
-            renderer.draw_image(renderer.new_gc(), left, bottom, image)
+            # The shading is opaque, so it goes straight into the canvas, whose rows run from the top.
+            canvas = np.asarray(renderer.buffer_rgba()).view(np.uint32)[::-1, :, 0]
+            canvas[int(bottom) : int(top), int(left) : int(right)] = _PIXELS.take(np.asarray(levels))
 
 
 class Wires(LineCollection):

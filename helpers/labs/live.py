@@ -131,7 +131,8 @@ class LiveFigure:
     def build(self) -> Any:
         """Make the widgets, once."""
         if self.box is None:
-            self.controls = {name: spec(**_row_item()) for name, spec in self.specs.items()}
+            look = {"layout": {"width": "372px"}, "style": {"description_width": "90px"}}
+            self.controls = {name: spec(**look) for name, spec in self.specs.items()}
             # The aspect ratio holds the picture's place while a frame decodes, so that nothing jumps.
             layout = {"width": "100%", "height": "auto"}
             self.image = widgets.Image(value=self.frame(), format="jpeg", width=WIDTH, height=self.height, layout=layout)
@@ -173,10 +174,6 @@ class LiveFigure:
 
 def row(*items: Any) -> Any:
     return widgets.Box(items, layout={"flex_flow": "row wrap"})
-
-
-def _row_item() -> dict[str, Any]:
-    return {"layout": {"width": "246px"}, "style": {"description_width": "82px"}}
 
 
 def describe(error: Exception) -> str:

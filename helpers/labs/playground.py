@@ -15,10 +15,11 @@ from ..graded.kinds import Named
 from .artists import plain
 from .dashboard import HEIGHT, MOST_STEPS, Dashboard
 from .depth import ACTIVATIONS, STARTS
-from .experiment import Diverged, Experiment, table_data, toy_data
+from .experiment import Diverged, Experiment, Moment, table_data, toy_data
 from .live import LiveFigure, describe, menu, row, slider, stops
 
 STEPS_PER_FRAME, FRAME_SECONDS = 25, 1 / 24
+LATEST = 100  # the right end of the scrubber
 RATES = [0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100]
 
 
@@ -44,19 +45,18 @@ class Playground(LiveFigure):
             activation=menu("activation", list(ACTIVATIONS)),
             method=menu("start weights", STARTS),
             rate=stops("learning rate", 0.3, RATES),
-            moment=partial(widgets.IntSlider, description="rewind", value=0, max=0, readout=False),
+            rewind=partial(slider("rewind", LATEST, 0, LATEST, 1), readout=False),
         )
         self._data: Callable = toy_data if table is None else partial(table_data, table)
         self._dashboard: Any = Dashboard(self)
         self._settings: dict[str, Any] = {}
         self._timer: asyncio.TimerHandle | None = None
-        self._problem, self._busy = "", False
+        self._problem = ""
         self.driven_by(self._draw)._draw(**self.values)
 
     @property
     def parameters(self) -> Named:
-        moment = self.experiment.history[min(self.values["moment"], len(self.experiment.history) - 1)]
-        return {name: value.copy() for name, value in moment.parameters.items()}
+        return {name: value.copy() for name, value in self._moment(self.values["rewind"]).parameters.items()}
 
     g = property(lambda self: self.experiment.g)
     X = property(lambda self: self.experiment.sets[0][0].copy())
@@ -85,27 +85,28 @@ class Playground(LiveFigure):
         if experiment.history and experiment.history[-1].step >= MOST_STEPS:
             self._problem = f"A run ends after {MOST_STEPS:,} steps. Press Reset for another."
         elif experiment.history:
-            self._try(experiment.advance, steps, self.values["rate"])
+            self._try(experiment.advance, min(steps, MOST_STEPS - experiment.history[-1].step), self.values["rate"])
         else:
             self._try(experiment.begin)
-        self._show_latest()
+        self.controls["rewind"].value = LATEST
+        self.changed()
 
     def reset(self) -> None:
         self.build()
+        self.pause()
         self._settings = {}
         self.changed()
 
     def changed(self, _: Any = None) -> None:
-        if self._busy:  # the scrubber is being moved from here, and one frame will follow
-            return
-        if self.playing and _ and _["owner"] is self.controls["moment"]:
+        if self.values["rewind"] < LATEST:
             self.pause()
         self._try(lambda: setattr(self.image, "value", self.frame()))
         self._report()
 
     def _tick(self) -> None:
         began = time.monotonic()
-        self.step(STEPS_PER_FRAME)
+        done = self.experiment.history[-1].step if self.experiment.history else 0
+        self.step(min(STEPS_PER_FRAME, 1 + done // 12))  # slowly at first, so that the start can be seen
         if self.playing:
             rest = max(0.005, FRAME_SECONDS - (time.monotonic() - began))
             self._timer = asyncio.get_running_loop().call_later(rest, self._tick)
@@ -118,17 +119,13 @@ class Playground(LiveFigure):
         except Exception as error:
             self._problem = describe(error)
 
-    def _show_latest(self) -> None:
-        self._scrub_to(max(0, len(self.experiment.history) - 1))
-        self.changed()
+    def _moment(self, rewind: int) -> Moment:
+        """The scrubber is a share of the run so far, with finer steps near the start, where the most happens.
 
-    def _scrub_to(self, last: int) -> None:
-        if self.controls:
-            self._busy = True
-            with self.controls["moment"].hold_sync():
-                self.controls["moment"].max = last
-                self.controls["moment"].value = last
-            self._busy = False
+        Its range never changes: a slider whose range moves sends stale values back from the browser.
+        """
+        history = self.experiment.history
+        return history[round((len(history) - 1) * (rewind / LATEST) ** 2)]
 
     def _report(self) -> None:
         if self._problem:
@@ -136,18 +133,17 @@ class Playground(LiveFigure):
         self.say(self._problem and f"Paused. {self._problem}")
         self._credits.value = f'<div style="line-height:1.4;opacity:0.75">{escape(credit_line(self.experiment.credits))}</div>'
 
-    def _draw(self, moment: int, rate: float, **settings: Any) -> None:
+    def _draw(self, rewind: int, rate: float, **settings: Any) -> None:
         if settings != self._settings:  # the learning rate alone may change in the middle of a run
             self._start_over(**settings)
-            self._settings, moment = settings, 0
+            self._settings = settings
         if self.experiment.history:
-            self._dashboard.show(self.experiment, self.experiment.history[moment])
+            self._dashboard.show(self.experiment, self._moment(rewind))
 
     def _start_over(self, layers: int, units: int, activation: str, method: str, seed: int, **data: Any) -> None:
         self.experiment = Experiment(self._data(**data, seed=seed), [units] * layers, activation, method, seed)
         self._problem = ""
         self._try(self.experiment.begin)
-        self._scrub_to(0)
         if "x" in data and any(data[axis] != self._settings.get(axis) for axis in "xy"):
             self._dashboard.plane.ax.set_xlabel(f"x₁: {data['x'][:24]}, rescaled", **plain())
             self._dashboard.plane.ax.set_ylabel(f"x₂: {data['y'][:24]}, rescaled", **plain())
@@ -162,6 +158,8 @@ class Playground(LiveFigure):
         self._play.button_style = "primary"
         *settings, scrubber = self.controls.values()
         scrubber.layout.width = "496px"
+        for control in settings:
+            control.layout.width = "246px"
         self._report()
         return [self.image, row(*buttons, scrubber), row(*settings), self.note, self._credits]
 
