@@ -8,7 +8,9 @@ from pathlib import Path
 
 from .timing import heading, race, row
 
-CHECK = "import numpy as np\nfrom helpers import check\ndef sigmoid(x):\n    return 1 / (1 + np.exp({}))\ncheck(sigmoid)"
+CHECK = (
+    "import numpy as np\nfrom helpers import check\ndef sigmoid(x):\n    return 1 / (1 + np.exp({}))\ncheck(sigmoid)"
+)
 PROGRAMS = {"`import numpy`": "import numpy", "a right answer": CHECK.format("-x"), "a wrong one": CHECK.format("x")}
 
 

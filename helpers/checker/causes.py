@@ -12,6 +12,7 @@ import numpy as np
 
 from .attempt import Attempt, Trial
 from .evidence import Evidence
+from .relations import region
 from .running import Place
 from .slips import Scope, Slip, slips
 from .source import Source, graded_source, read, variant
@@ -158,8 +159,11 @@ class Inquiry:
             trial = self.attempt.trial(self.failure.case, **options)
             if not trial.failed and self.attempt.passes_with(**options):
                 return cause
-            if self.exercise.exact and self._right(trial) > self._right(self.failure):
-                self._note_partial(cause)
+            if self.exercise.exact and not self.partial and (mended := self._right(trial) - self._right(self.failure)):
+                # It mends some values in every case and spoils none, so a second mistake accounts for the rest.
+                pairs = ((before, self.attempt.trial(before.case, **options)) for before in self.trials)
+                if all(self._right(after) >= self._right(before) | mended for before, after in pairs):
+                    self._note_partial(cause)
         return None
 
     def _right(self, trial: Trial) -> set[str]:
@@ -217,14 +221,28 @@ class Inquiry:
         named = [value for value in given if isinstance(value, dict)]
         in_order = tuple(dict(sorted(value.items())) if isinstance(value, dict) else value for value in given)
         if len(named) > 1 and not self.attempt.trial(self.failure.case, in_order).failed:
-            return Cause("It pairs up two dictionaries by position, but their orders can differ. Look values up by key.")
+            return Cause(
+                "It pairs up two dictionaries by position, but their orders can differ. Look values up by key."
+            )
         axes: dict[bool, set[int]] = {True: set(), False: set()}
         for trial in self.trials:
             arrays = [value for value in self.attempt.cases[trial.case] if isinstance(value, np.ndarray)]
             axes[trial.failed] |= {value.squeeze().ndim for value in arrays[:1]}
         if axes[False] == {1} and 1 not in axes[True]:
-            return Cause("It is right for a 1-D array but not for a 2-D one, so it assumes that there is only one axis.")
+            return Cause(
+                "It is right for a 1-D array but not for a 2-D one, so it assumes that there is only one axis."
+            )
         return None
+
+    def region(self) -> Cause | None:
+        """An element-by-element function is wrong only for some of its inputs."""
+        if any(not trial.parts or not self.attempt.cases[trial.case] for trial in self.trials):
+            return None
+        columns = [(self.attempt.cases[trial.case][0], *trial.parts[0][1:]) for trial in self.trials]
+        if not all(isinstance(x, np.ndarray) and x.shape == got.shape == want.shape for x, got, want in columns):
+            return None
+        says = region(*(np.concatenate([array.ravel() for array in column]) for column in zip(*columns, strict=True)))
+        return Cause(says) if says else None
 
     def side_effect(self) -> Cause | None:
         if not self.failure.side_effect:

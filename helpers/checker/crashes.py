@@ -3,6 +3,7 @@
 import re
 import traceback
 from collections.abc import Collection
+from difflib import get_close_matches
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from .source import read
 # A pattern for "ExceptionName: message", and its meaning. Groups fill the braces.
 MEANINGS = [
     (r"^Endless", "It does not finish: a loop runs far longer than it should. Check what makes the loop stop."),
+    (r"^AssertionError", "Its own `assert` rejects an input that is valid. It must work for any sizes."),
     (r"^RecursionError", "It calls itself without end."),
     (r"^SystemExit", "It calls `exit()`. A function hands back its result with `return`."),
     (r"^EOFError", "It calls `input()`. Everything that it needs arrives in its arguments."),
@@ -22,7 +24,11 @@ MEANINGS = [
     (r"module '(\w+)[\w.]*' has no attribute '(\w+)'", "`{0}` has nothing called `{1}`. Check the spelling."),
     (r"'(\w+)[\w.]*' object has no attribute '(\w+)'", "It asks for `.{1}` of a `{0}` value, which has no such thing."),
     (r"name '(\w+)' is not defined", "`{0}` is not defined here. Check its spelling against your other names."),
-    (r"local variable '(\w+)'", "`{0}` is used before the function has given it a value."),
+    (
+        r"local variable '(\w+)'",
+        "`{0}` is read before any line has given it a value. The line that does may come later, or not run on this "
+        "input, and it hides any `{0}` outside the function.",
+    ),
     (r"^KeyError: (.*)", "It looks up the key {0}, which that dictionary does not have."),
     (
         r"truth value of an array",
@@ -58,7 +64,11 @@ MEANINGS = [
     (r"'tuple'|tuple indices", "A tuple is used as if it were one of its items. Unpack it first."),
     (r"object is not callable", "Round brackets follow a value that is not a function: is a `*` or `[ ]` meant?"),
     (r"is not subscriptable", "Square brackets follow something that cannot be indexed."),
-    (r"(\w+)\(\) (missing|takes|got an unexpected)", "`{0}` is called with the wrong arguments."),
+    (
+        r"unexpected keyword argument '(\w+)'",
+        "It passes `{0}=` to a function with no such argument. Check the spelling.",
+    ),
+    (r"(\w+)\(\) (missing|takes)", "`{0}` is called with the wrong arguments."),
     (r"'NoneType'", "A value is None, as happens when a function has no `return`."),
     (r"^ZeroDivisionError", "It divides by zero."),
 ]
@@ -80,6 +90,8 @@ def explain(error: BaseException, codes: Collection[CodeType]) -> Crash:
     if not frames:
         return Crash(summary, meaning, None, "")
     frame, line = frames[-1]
+    if type(error) is NameError and (near := get_close_matches(str(error.name), [*frame.f_locals, *frame.f_globals])):
+        meaning = f"`{error.name}` is not defined here. Did you mean `{near[0]}`?"
     source = read(frame.f_code)
     words = re.findall(r"\w+", source.line(line)) if source else list(frame.f_locals)
     values: dict[str, Any] = {}

@@ -6,7 +6,7 @@ from .crashes import Crash, explain
 from .report import Code, Result, Status
 from .running import Place
 from .source import read
-from .values import labeled, listed, sentence
+from .values import labeled, listed, same, sentence
 
 
 def feedback(attempt: Attempt, failure: Trial) -> Result:
@@ -55,7 +55,7 @@ def _cause(inquiry: Inquiry, failure: Trial, crash: Crash | None) -> Cause | Non
         return cause
     if crash:
         cause = None
-        if not isinstance(failure.run.error, NameError) and "module" not in crash.summary:
+        if not isinstance(failure.run.error, NameError | AssertionError) and "module" not in crash.summary:
             cause = inquiry.repair() or inquiry.misplacement() or inquiry.misused_argument()
             cause = cause or inquiry.known_mistake() or inquiry.imitation() or inquiry.kind_of_input()
         return cause or (Cause(crash.meaning) if crash.meaning else None)
@@ -65,9 +65,12 @@ def _cause(inquiry: Inquiry, failure: Trial, crash: Crash | None) -> Cause | Non
         if not inquiry.exercise.exact and (repair := inquiry.repair()):
             return Cause(failure.audit, repair.place)
         return inquiry.misplacement() or Cause(failure.audit)
+    if all(same(part.got.ravel(), part.want.ravel()) for part in failure.parts) and (cause := inquiry.relation()):
+        repair = inquiry.repair()  # only a shape is off, and many unrelated edits would mend that
+        return Cause(cause.diagnosis, repair.place if repair else None)
     cause = inquiry.misplacement() or inquiry.known_mistake() or inquiry.repair() or inquiry.misused_argument()
     cause = cause or inquiry.imitation() or inquiry.partial or inquiry.relation()
-    cause = cause or inquiry.side_effect() or inquiry.kind_of_input()
+    cause = cause or inquiry.side_effect() or inquiry.kind_of_input() or inquiry.region()
     misfit = next((part for part in failure.parts if part.got.shape != part.want.shape), None)
     if misfit and not cause:
         return Cause(f"{sentence(misfit.name)} has shape {misfit.got.shape}, but it should have {misfit.want.shape}.")

@@ -85,6 +85,7 @@ class _Finder:
         for node in self.nodes:
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 self.variables.setdefault(node.id, node.lineno)
+        self.used = {node.id for node in self.nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
 
     def everywhere(self) -> Iterator[Slip]:
         for node in self.nodes:
@@ -195,7 +196,9 @@ class _Finder:
                 elif {new[0], symbol[0]} == {"<", ">"}:
                     how = "points the wrong way"
                 says = f"The test {self.quote(node)} {how}."
-                yield self.symbol(node.left, node.comparators[0], symbol, new, says, rank=-2 if new[0] == symbol[0] else 1)
+                yield self.symbol(
+                    node.left, node.comparators[0], symbol, new, says, rank=-2 if new[0] == symbol[0] else 1
+                )
 
     def Attribute(self, node: ast.Attribute) -> Iterator[Slip]:
         if node.attr == "T":
@@ -227,6 +230,8 @@ class _Finder:
                 mends = f"{where} uses {self.quote(node)} where `{other}` belongs."
                 makes = f"Your code uses `{other}` where the equation has `{name}`."
                 rank = (its_kind != kind) + (not alike) + entry
+                if other not in self.used and not entry and self.variables[other]:
+                    mends, rank = f"{mends[:-1]}: `{other}` is computed but never used.", -2
                 yield self.swap(node, other, mends, makes, rank=rank, habit=alike and not entry and (name, other))
 
     def Constant(self, node: ast.Constant) -> Iterator[Slip]:
@@ -244,6 +249,8 @@ class _Finder:
             if "shape" in getattr(getattr(parent, "value", None), "attr", ""):
                 rank = -1
                 says = f"{self.around(node)} measures the wrong axis: `shape[0]` counts rows, and `shape[1]` columns."
+            elif getattr(parent, "arg", "axis") != "axis":
+                says = f"The setting {self.quote(parent)} in {self.around(node)} is not the right one."  # type: ignore[arg-type]
             elif getattr(parent, "arg", None) == "axis":
                 rank = 0
                 says = f"{self.around(node)} works along the wrong axis: `axis=0` runs down each column, "
@@ -274,8 +281,13 @@ class _Finder:
         if (subject := func.value if is_method else args[0] if args else None) is not None:  # type: ignore[attr-defined]
             mends = f"{whole} applies `{name}` where none belongs."
             yield self.swap(node, self.group(subject), mends, f"The `{name}` is missing: the equation has {whole}.")
-        if args and isinstance(inner := args[0], ast.BinOp | ast.Compare):
-            yield from self.narrower(node, inner)
+        for inner in args:
+            if isinstance(inner, ast.BinOp | ast.Compare):
+                yield from self.narrower(node, inner)
+        if len(given := [*args, *node.keywords]) > 1 and name != "print":
+            says = f"{whole} passes {self.quote(given[-1])}, which is not what that argument is for. Leave it out."
+            splice = self.source.span(given[-2])[1], self.source.span(given[-1])[1], ""
+            yield Slip((splice,), self.source.line_of(node), says, rank=2)
         if name == "reshape" and is_method:
             says = f"{whole} pours the entries into a new shape in their old order. It does not transpose them."
             yield self.swap(node, f"{owner}T", says, rank=0)
@@ -293,7 +305,8 @@ class _Finder:
         start, end = self.source.span(inner)
         for kept, other in ((left, right), (right, left)):
             (a, b), function = self.source.span(kept), self.source.text(node.func)
-            call = f"{function}({', '.join(map(self.source.text, [kept, *node.args[1:], *node.keywords]))})"
+            given = [kept if each is inner else each for each in (*node.args, *node.keywords)]
+            call = f"{function}({', '.join(map(self.source.text, given))})"
             new = f"({self.source.between(start, a)}{call}{self.source.between(b, end)})"
             says = f"In {self.quote(node)}, {self.quote(other)} is inside the brackets of `{function}`. "
             yield self.swap(node, new, says + "It belongs outside them.", rank=0)
@@ -335,15 +348,16 @@ class _Finder:
     def Assign(self, node: ast.Assign) -> Iterator[Slip]:
         target = node.targets[0]
         set_before = isinstance(target, ast.Name) and self.variables[target.id] < node.lineno
-        if isinstance(self.parent.get(node), ast.For):
+        if "=-" in self.source.text(node):
+            says = f"{self.quote(node)} has `=-`, which stores a negative value. The operator that subtracts is `-=`."
+            yield self.symbol(target, node.value, "=", "+=", says, rank=-2)
+        elif isinstance(self.parent.get(node), ast.For):
             says = f"{self.quote(node)} replaces the running total on each pass, where it should add to it."
             yield self.symbol(target, node.value, "=", "+=", says, rank=-1 if set_before else 0)
         if isinstance(target, ast.Name) and set_before:
             says = f"{self.quote(node)} overwrites `{target.id}`, whose earlier value is still needed."
             yield self.swap(node, "pass", says, rank=2)
-        if isinstance(target, ast.Name) and not any(
-            isinstance(use, ast.Name) and use.id == target.id and use is not target for use in self.nodes
-        ):
+        if isinstance(target, ast.Name) and target.id not in self.used:
             for other in [name for name, line in self.variables.items() if line < node.lineno]:
                 says = f"The new value is stored in `{target.id}`, which nothing reads, so `{other}` never changes."
                 yield self.swap(target, other, says, rank=-1 if isinstance(self.parent.get(node), ast.For) else 3)
@@ -359,15 +373,26 @@ class _Finder:
         yield self.swap(node.iter, f"list({self.source.text(node.iter)})[::-1]", says)
         for bound in node.iter.args[:2] if isinstance(node.iter, ast.Call) else ():
             for change in ("+ 1", "- 1"):
-                says = f"The loop over {self.quote(node.iter)} is off by one. `range` stops just before its end value."
+                says = f"The loop over {self.quote(node.iter)} is off by one. Indexes start at 0, and `range` "
+                says += "stops just before its end value."
                 yield self.swap(bound, f"{self.group(bound)} {change}", says, rank=0)
         yield from self.While(node)
 
     def If(self, node: ast.If) -> Iterator[Slip]:
         yield from self.dedent(node, "is indented under the `if`, so it runs only when that test is true.")
 
+    def BoolOp(self, node: ast.BoolOp) -> Iterator[Slip]:
+        word, other = ("or", "and") if isinstance(node.op, ast.Or) else ("and", "or")
+        left, right = node.values[:2]
+        if isinstance(right, ast.Constant):
+            says = f"In {self.quote(node)}, {self.quote(right)} stands alone and always counts as true."
+            yield self.swap(node, self.group(left), says, rank=-2)
+        yield self.symbol(
+            left, right, word, other, f"{self.quote(node)} has `{word}` where `{other}` belongs.", rank=-2
+        )
+
     def Break(self, node: ast.Break) -> Iterator[Slip]:
-        yield self.swap(node, "pass", "The `break` ends the loop before it has made all its passes.", rank=-1)
+        yield self.swap(node, "pass", "The `break` ends the loop before it has made all its passes.", rank=-2)
 
     def dedent(self, block: ast.If | ast.For | ast.While, says: str) -> Iterator[Slip]:
         """The end of a block belongs after it."""
@@ -381,7 +406,7 @@ class _Finder:
         last = node.body[-1]
         yield from self.dedent(node, "is indented inside the loop, so it happens before the loop has done its work.")
         for inside in node.body[:3]:
-            says = f"{self.quote(inside)} is inside the loop, so it starts over on every pass. It belongs before it."
+            says = f"{self.quote(inside)} is inside the loop, so it happens again on every pass. It belongs before it."
             yield from self.move(inside, node, says)
         siblings = getattr(self.parent.get(node, self.source.tree), "body", [])
         index = siblings.index(node) if node in siblings else -2

@@ -53,7 +53,10 @@ def needed_statements(cells: list[str], label: str, exercises: Collection[str]) 
     statements = [each for number, cell in enumerate(cells, 1) for each in _parse(cell, number, label)]
     helpers = {s.node.name: s for s in statements if isinstance(s.node, ast.FunctionDef)}
     writes = {s: s.binds | _alters(_top_level(s.node), helpers, set(exercises)) - {"np"} for s in statements}
-    wanted = {name for s in statements for name in s.binds if name in exercises} | {"*", "sys"}  # star imports, sys.path
+    wanted = {name for s in statements for name in s.binds if name in exercises} | {
+        "*",
+        "sys",
+    }  # star imports, sys.path
     needed: set[Statement] = set()
     while more := {s for s in statements if s not in needed and writes[s] & wanted}:
         needed |= more

@@ -132,8 +132,10 @@ EXERCISES = [
     ),
     Exercise(
         two_layers.update_parameters,
-        lambda rng: [(*with_gradients(rng, 2, 3, 1), 0.5), (*with_gradients(rng, 3, 5, 2), 0.07)]
-        + [with_gradients(rng, 2, 4, 1)],
+        lambda rng: (
+            [(*with_gradients(rng, 2, 3, 1), 0.5), (*with_gradients(rng, 3, 5, 2), 0.07)]
+            + [with_gradients(rng, 2, 4, 1)]
+        ),
         returns=["the parameters"],
         in_place=True,
         hints=["The same rule applies to all four arrays.", '`W1 = parameters["W1"] - learning_rate * grads["dW1"]`'],

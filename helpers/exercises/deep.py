@@ -65,7 +65,7 @@ EXERCISES = [
         _forward_cases,
         returns=["AL", "cache"],
         hints=[
-            'Inside the loop, `A` is the previous layer\'s output, and `parameters[f"W{l}"]` is this layer\'s W.',
+            "Inside the loop, `A` is the previous layer's output, and `parameters[f\"W{l}\"]` is this layer's W.",
             "Compute Z, then A with `output` if `l == L` and with `g` otherwise. Store both in the cache.",
         ],
         why="The depth now lives in the dictionary, and no longer in the code.",

@@ -88,7 +88,8 @@ EXERCISES = [
     Exercise(
         logistic.train_logistic,
         lambda rng: [
-            (normal(rng, n, m), labels(rng, 1, m), rate, steps) for n, m, rate, steps in [(2, 5, 0.5, 3), (3, 7, 1.7, 4)]
+            (normal(rng, n, m), labels(rng, 1, m), rate, steps)
+            for n, m, rate, steps in [(2, 5, 0.5, 3), (3, 7, 1.7, 4)]
         ],
         returns=["w", "b"],
         hints=[

@@ -94,11 +94,17 @@ EXERCISES = [
             "For example i, set the entry in row `labels[i]`, column i.",
         ],
         why="Class numbers are only names. One-hot columns stop the network from taking 2 for more than 1.",
-        mistakes=[Mistake(", np.arange(m)]", "]", "It sets whole rows to 1. Each label needs its example's column too.")],
+        mistakes=[
+            Mistake(", np.arange(m)]", "]", "It sets whole rows to 1. Each label needs its example's column too.")
+        ],
     ),
     Exercise(
         real_data.softmax_columns,
-        lambda rng: [(normal(rng, 3, 2),), (normal(rng, 3, 3),), (np.array([[1000.0, 1.0], [999.0, 3.0], [0.0, 2.0]]),)],
+        lambda rng: [
+            (normal(rng, 3, 2),),
+            (normal(rng, 3, 3),),
+            (np.array([[1000.0, 1.0], [999.0, 3.0], [0.0, 2.0]]),),
+        ],
         audit=lambda result, Z: (
             None
             if Z.max() < 700 or np.isfinite(result["the result"]).all()

@@ -5,7 +5,7 @@ from .bending import bending
 from .chain_rule import chain_rule
 from .depth import vanishing_gradients
 from .digits import confusion, digit_gallery, digit_reader
-from .logistic import loss_curves, logistic_line
+from .logistic import logistic_line, loss_curves
 from .matrices import product
 from .network import network, softmax_bars
 from .perceptron import perceptron, xor_by_stacking

@@ -45,7 +45,9 @@ class Dashboard:
         parameters, sizes = moment.parameters, experiment.sizes
         cache = experiment.forward(self.tile_grid, parameters)[1]
         xs = np.linspace(44, 365, len(sizes))
-        columns = [np.array([(x, 146 + 36 * ((n - 1) / 2 - i)) for i in range(n)]) for x, n in zip(xs, sizes, strict=True)]
+        columns = [
+            np.array([(x, 146 + 36 * ((n - 1) / 2 - i)) for i in range(n)]) for x, n in zip(xs, sizes, strict=True)
+        ]
         self.wires.connect(columns, [parameters[f"W{l}"] for l in range(1, len(sizes))], TILE)
         self.frames.set_data(np.vstack(columns).T)
         self.tiles.tiles = []

@@ -13,7 +13,9 @@ def confusion(counts: np.ndarray, names: Sequence[object]) -> LiveFigure:
     n, names = len(counts), [str(name)[:14] for name in names]
     size = min(60 + 50 * n, 340)
     lab = LiveFigure("A confusion matrix: a row per true class, a column per guess. Mistakes are orange.", size + 100)
-    ax = lab.axes(400 - size / 2, size, "guess", "true class", 80, height=size, xlim=(-0.5, n - 0.5), ylim=(n - 0.5, -0.5))
+    ax = lab.axes(
+        400 - size / 2, size, "guess", "true class", 80, height=size, xlim=(-0.5, n - 0.5), ylim=(n - 0.5, -0.5)
+    )
     tilt = {"rotation": 30, "ha": "right"} if sum(map(len, names)) * 9 > size else {}
     ax.set_xticks(range(n), names, **plain(9), **tilt)
     ax.set_yticks(range(n), names, **plain(9))

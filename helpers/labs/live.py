@@ -135,7 +135,9 @@ class LiveFigure:
             self.controls = {name: spec(**look) for name, spec in self.specs.items()}
             # The aspect ratio holds the picture's place while a frame decodes, so that nothing jumps.
             layout = {"width": "100%", "height": "auto"}
-            self.image = widgets.Image(value=self.frame(), format="jpeg", width=WIDTH, height=self.height, layout=layout)
+            self.image = widgets.Image(
+                value=self.frame(), format="jpeg", width=WIDTH, height=self.height, layout=layout
+            )
             self.note = widgets.HTML()
             for control in self.controls.values():
                 control.observe(self.changed, "value")

@@ -21,7 +21,9 @@ def product(A: np.ndarray, B: np.ndarray) -> LiveFigure:
         j=slider("column j", 0, 0, p - 1, 1),
     )
     width, middle = k + 2 * p + 2, (lab.height / 40 - 3.25) / 2
-    ax = lab.axes(0, 760, bottom=0, height=lab.height, xlim=(width / 2 - 8, width / 2 + 8), ylim=(2 * middle + 1.8, -1.45))
+    ax = lab.axes(
+        0, 760, bottom=0, height=lab.height, xlim=(width / 2 - 8, width / 2 + 8), ylim=(2 * middle + 1.8, -1.45)
+    )
     corners = []
     for name, matrix, x in (("A", A, 0), ("B", B, k + 1), ("C", C, k + p + 2)):
         y = middle - len(matrix) / 2

@@ -131,7 +131,9 @@ class Playground(LiveFigure):
         if self._problem:
             self.pause()
         self.say(self._problem and f"Paused. {self._problem}")
-        self._credits.value = f'<div style="line-height:1.4;opacity:0.75">{escape(credit_line(self.experiment.credits))}</div>'
+        self._credits.value = (
+            f'<div style="line-height:1.4;opacity:0.75">{escape(credit_line(self.experiment.credits))}</div>'
+        )
 
     def _draw(self, rewind: int, rate: float, **settings: Any) -> None:
         if settings != self._settings:  # the learning rate alone may change in the middle of a run
@@ -150,7 +152,11 @@ class Playground(LiveFigure):
             self.restyle()
 
     def arrange(self) -> list[Any]:
-        actions = {"Play": lambda: self.pause() if self.playing else self.play(), "Step": self.step, "Reset": self.reset}
+        actions = {
+            "Play": lambda: self.pause() if self.playing else self.play(),
+            "Step": self.step,
+            "Reset": self.reset,
+        }
         buttons = [widgets.Button(description=name, layout={"width": "79px"}) for name in actions]
         for button, action in zip(buttons, actions.values(), strict=True):
             button.on_click(lambda _, action=action: action())

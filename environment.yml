@@ -1,0 +1,14 @@
+name: neural-workbook
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - matplotlib-base>=3.9 # plain matplotlib would bring in Qt
+  - nbval>=0.11
+  - numpy>=2.0
+  - pip
+  - pip:
+      - --editable . # the helpers package, the workbook command, and the few small libraries not listed above
