@@ -13,6 +13,10 @@ from .progress import progress
 # A training loop calls one of these once per step.
 _STEPS = ("update_parameters", "deep_update", "logistic_gradients")
 
+# Each training step makes and drops the same large arrays. By default, glibc hands their pages back to the system and
+# faults them in again, which triples the time. Freeing one untouched block this large raises its threshold for that.
+np.empty(31_000_000, np.uint8)
+
 
 def guard(reference: Callable, function: Callable | None = None) -> Callable:
     """Make `function` (by default, `reference` itself) take lists and plain numbers, and refuse bad data."""

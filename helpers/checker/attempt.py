@@ -1,5 +1,6 @@
 """One answer, tried on an exercise's cases."""
 
+import contextlib
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -71,7 +72,9 @@ class Attempt:
         """Run a fresh copy of the answer, optionally with its code edited or some outside names changed."""
         copy = Isolated(self.answer, {**HARMLESS, **self.stand_ins, **(names or {})}, edits)
         watch = [*self.survey.codes, *(edits or {}).values()]
-        return run(self.pairing.as_ours(copy.function), arguments, watch, limit or self.limit, record)
+        result = run(self.pairing.as_ours(copy.function), arguments, watch, limit or self.limit, record)
+        result.shared = copy.written_into(result.value)
+        return result
 
     def reference(self, case: int, code: CodeType | None = None, record: bool = False) -> Run:
         """Run the graded function, or an edited form of it."""
@@ -96,7 +99,7 @@ class Attempt:
         trial = Trial(case, self.run(instead or arguments, **options), [])
         if trial.run.error:
             return trial
-        trial.side_effect = bool(trial.run.changed) and not exercise.in_place
+        trial.side_effect = bool(trial.run.shared or trial.run.changed and not exercise.in_place)
         try:
             readings = [list(parts(trial.run.value, want, exercise.returns)) for want in self.expected(case)]
         except Misshapen as problem:
@@ -104,8 +107,9 @@ class Attempt:
             return trial
         right = next((reading for reading in readings if all(map(self.is_right, reading))), None)
         trial.parts, trial.wrong_value = right or min(readings, key=_distance), not right
-        if exercise.audit and all(part.got.shape == part.want.shape for part in trial.parts):
-            trial.audit = exercise.audit({part.name: part.got for part in trial.parts}, *arguments)
+        if exercise.audit and all(part.got.ndim == part.want.ndim and part.got.size for part in trial.parts):
+            with contextlib.suppress(ValueError, IndexError):  # the sizes are off, which has failed the trial already
+                trial.audit = exercise.audit({part.name: part.got for part in trial.parts}, *arguments)
         return trial
 
     def is_right(self, part: Part) -> bool:

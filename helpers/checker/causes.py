@@ -4,9 +4,9 @@ import ast
 import dis
 import inspect
 from functools import cached_property
-from itertools import compress
+from itertools import combinations, compress
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,13 +14,14 @@ from .attempt import Attempt, Trial
 from .evidence import Evidence
 from .relations import region
 from .running import Place
-from .slips import Scope, Slip, slips
+from .slips import Scope, Slip, apart, slips
 from .source import Source, graded_source, read, variant
 from .values import Misshapen, listed, parts, same
 
 # What each search may spend, in estimated microseconds. An estimate, unlike a clock, is the same on every machine.
 MISPLACEMENTS, REPAIRS, IMITATIONS = 4_000, 14_000, 6_000
 SLOW_RUN = 2000  # lines; an answer that runs more is not searched
+T = TypeVar("T")
 
 
 class Cause(NamedTuple):
@@ -36,17 +37,18 @@ class Inquiry:
         self.evidence = Evidence(attempt, failure.case)
         self.sources = [source for code in attempt.survey.codes if (source := read(code))]
         self.partial: Cause | None = None  # one of several mistakes, found along the way
-        self.affordable = failure.run.lines < SLOW_RUN or not self.exercise.exact
+        self.time_left = MISPLACEMENTS + REPAIRS + IMITATIONS
+        self.searchable = failure.run.lines < SLOW_RUN or not self.exercise.exact
 
     @cached_property
     def trials(self) -> list[Trial]:
-        cases = range(len(self.attempt.cases)) if self.affordable else ()
+        cases = range(len(self.attempt.cases)) if self.searchable else ()
         return [self.failure, *(self.attempt.trial(case) for case in cases if case != self.failure.case)]
 
     def notebook_data(self) -> Cause | None:
         """It reads a notebook variable, and would pass if that held this call's value."""
         attempt = self.attempt
-        for name in attempt.survey.data if self.affordable else ():
+        for name in attempt.survey.data if self.searchable else ():
             candidates = [self._values_for(name, case) for case in range(len(attempt.cases))]
             for label in candidates[0]:
                 if not any(
@@ -148,9 +150,18 @@ class Inquiry:
         """One small edit of the learner's own code makes it pass."""
         return self._first_repair([item for item in self._repairs if item[1].rank >= 0], REPAIRS)
 
+    def double_repair(self) -> Cause | None:
+        """Two of the likeliest edits together make it pass. This gets part of the time that the other searches left."""
+        likely, pairs = self._repairs[:24], []
+        for i, j in sorted(combinations(range(len(likely)), 2), key=lambda pair: (pair[0] + 1) * (pair[1] + 1)):
+            (source, a), (other, b) = likely[i], likely[j]
+            if source is other and apart(splices := a.splices + b.splices):
+                pairs.append((source, a._replace(splices=splices, mends=f"Two things are wrong. {a.mends} {b.mends}")))
+        return self._first_repair(pairs, self.time_left // 3) if not self.exercise.truth_table else None
+
     def _first_repair(self, candidates: list[tuple[Source, Slip]], budget: int) -> Cause | None:
         limit = 20 * self.failure.run.lines + 5000
-        for source, slip in candidates[: self._affords(budget, candidates[0][0])] if candidates else ():
+        for source, slip in self._affordable(candidates, budget, candidates[0][0]) if candidates else ():
             code = source.edited(slip.splices)
             if not (code and slip.mends):
                 continue
@@ -169,10 +180,13 @@ class Inquiry:
     def _right(self, trial: Trial) -> set[str]:
         return {part.name for part in trial.parts if self.attempt.is_right(part)}
 
-    def _affords(self, budget: int, source: Source) -> int:
-        """How many edits of this source can be compiled and run within a budget."""
+    def _affordable(self, edits: list[T], budget: int, source: Source) -> list[T]:
+        """As many edits of this source as can be compiled and run within a budget."""
         each = 45 + len(source.body) // 2 + 3 * min(self.failure.run.lines, 100) + 4 * len(self.failure.parts)
-        return budget * (5 if self.exercise.trains else 1) // (each if self.exercise.exact else 3 * each)
+        each = each // 6 if self.exercise.trains else each if self.exercise.exact else 3 * each
+        edits = edits[: budget // each]
+        self.time_left -= each * len(edits)
+        return edits
 
     @cached_property
     def _repairs(self) -> list[tuple[Source, Slip]]:
@@ -189,12 +203,12 @@ class Inquiry:
             place = Place(item[0].code, item[1].line)
             return item[1].rank + (0 if place == first else 4 if place in sound else 1), place.line
 
-        sources = self.sources if self.affordable else []
+        sources = self.sources if self.searchable else []
         return sorted(((s, slip) for s in sources for slip in slips(s, scope) if slip.mends), key=priority)
 
     def imitation(self) -> Cause | None:
         """One small edit of the graded function gives exactly the learner's numbers."""
-        if not (self.exercise.exact and self.affordable and any(trial.wrong_value for trial in self.trials)):
+        if not (self.exercise.exact and self.searchable and any(trial.wrong_value for trial in self.trials)):
             return None
         if len({value for trial in self.trials for part in trial.parts for value in part.got.flat}) < 2:
             return None  # too many slips give a constant
@@ -202,7 +216,7 @@ class Inquiry:
         sound = {s.place.line for s in self.evidence.ours if any(same(s.value, mine.value) for mine in theirs)}
         found = slips(source, Scope(["sigmoid", "tanh", "relu", "softmax"], _constants(source), self.evidence.kinds))
         likely = sorted((slip for slip in found if slip.makes), key=lambda slip: (slip.line in sound, slip.rank))
-        for slip in likely[: self._affords(IMITATIONS, source)]:
+        for slip in self._affordable(likely, IMITATIONS, source):
             if slip.makes and (code := source.edited(slip.splices)) and self._imitates(code, slip.makes):
                 return Cause(slip.makes)
         return None
@@ -247,6 +261,11 @@ class Inquiry:
     def side_effect(self) -> Cause | None:
         if not self.failure.side_effect:
             return None
+        if name := self.failure.run.shared:
+            says = (
+                f"It fills in the notebook's `{name}` and returns that, so each call overwrites the last one's result."
+            )
+            return Cause(says, self._mention(name))
         our = list(self.evidence.arguments)[self.failure.run.changed[0]]
         says = f"It changes its argument `{self.attempt.pairing.names[our]}`, so the caller's own data is overwritten. "
         return Cause(says + "Build the result in a new array.", self.evidence.trial.run.changed_at)

@@ -71,6 +71,7 @@ def _cause(inquiry: Inquiry, failure: Trial, crash: Crash | None) -> Cause | Non
     cause = inquiry.misplacement() or inquiry.known_mistake() or inquiry.repair() or inquiry.misused_argument()
     cause = cause or inquiry.imitation() or inquiry.partial or inquiry.relation()
     cause = cause or inquiry.side_effect() or inquiry.kind_of_input() or inquiry.region()
+    cause = cause or inquiry.double_repair()
     misfit = next((part for part in failure.parts if part.got.shape != part.want.shape), None)
     if misfit and not cause:
         return Cause(f"{sentence(misfit.name)} has shape {misfit.got.shape}, but it should have {misfit.want.shape}.")

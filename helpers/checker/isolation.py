@@ -7,7 +7,7 @@ from functools import lru_cache
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-from .values import clone
+from .values import clone, unchanged
 
 
 def global_names(function: Callable) -> tuple[str, ...]:
@@ -34,7 +34,7 @@ class Isolated:
         self, function: Callable, replace: Mapping[str, Any], edits: Mapping[CodeType, CodeType] | None = None
     ) -> None:
         self._replace, self._edits = replace, edits or {}
-        self._home = getattr(inspect.unwrap(function), "__globals__", {})
+        self._home: dict[str, Any] = getattr(inspect.unwrap(function), "__globals__", {})
         self._namespace = {**self._home, **replace}
         self._copies: dict[FunctionType, FunctionType] = {}
         self.reads: dict[str, Any] = {}  # each outside name that is read, with its value (None if undefined)
@@ -54,10 +54,19 @@ class Isolated:
             if value is not None and not callable(value) and not isinstance(value, ModuleType)
         ]
 
+    def written_into(self, result: Any) -> str | None:
+        """The outside variable, if any, that the copy has changed and then returned as (part of) its result."""
+        pieces = [result, *result] if isinstance(result, tuple | list) else [result]
+        for name in self.data:
+            mine = self._namespace.get(name)
+            if any(mine is piece for piece in pieces) and not unchanged(mine, self.reads[name]):
+                return name
+        return None
+
     def _copy(self, value: Any) -> Any:
         if not isinstance(value, FunctionType):
             return clone(value)
-        if getattr(inspect.unwrap(value), "__globals__", None) is not self._home:
+        if id(getattr(inspect.unwrap(value), "__globals__", None)) != id(self._home):
             return value
         if value in self._copies:
             return self._copies[value]
@@ -71,7 +80,7 @@ class Isolated:
         if hasattr(value, "__wrapped__"):
             copy.__dict__["__wrapped__"] = self._copy(value.__dict__["__wrapped__"])
         for name, cell, original in zip(code.co_freevars, cells, value.__closure__ or (), strict=True):
-            if _filled(original):
+            if original != CellType():  # it is not empty
                 contents = original.cell_contents
                 cell.cell_contents = self._read(name, contents) if at_home else self._copy(contents)
         for name in global_names(value) if at_home else ():
@@ -84,7 +93,3 @@ class Isolated:
     def _read(self, name: str, value: Any) -> Any:
         self.reads[name] = value
         return self._replace[name] if name in self._replace else self._copy(value)
-
-
-def _filled(cell: CellType) -> bool:
-    return CellType() < cell  # an empty cell sorts before any other, without comparing contents

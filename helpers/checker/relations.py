@@ -1,6 +1,6 @@
 """Say how a wrong value relates to the right one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from .values import ABSOLUTE, RELATIVE, Part, same, sentence
 Quantities = Mapping[str, np.ndarray]  # other values of the same case, by their description
 
 
-def relate(observations: list[tuple[Part, Quantities]]) -> str | None:
+def relate(observations: Sequence[tuple[Part, Quantities]]) -> str | None:
     """A relation that holds in every case where the value is wrong."""
     found = [list(_relations(part, quantities)) for part, quantities in observations]
     # One number is some multiple of any other, so a lone number proves nothing.
@@ -72,7 +72,7 @@ def region(x: np.ndarray, got: np.ndarray, want: np.ndarray) -> str | None:
     """For a function of each element of x: the one stretch of inputs on which it is wrong, and what it gives there."""
     wrong = ~np.isclose(got, want, rtol=RELATIVE, atol=ABSOLUTE)
     stretches = {
-        "at exactly 0": x == 0,
+        **{f"at exactly {edge:g}": x == edge for edge in (0, 0.5)},
         "for negative inputs": x < 0,
         "for positive inputs": x > 0,
         "for inputs between 0 and 1": (x > 0) & (x < 1),

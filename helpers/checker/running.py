@@ -41,6 +41,7 @@ class Run:
     value: Any = None
     error: BaseException | None = None
     changed: list[int] = field(default_factory=list)  # positions of the arguments that it altered
+    shared: str | None = None  # a notebook variable that it filled in and returned
     called: set[CodeType] = field(default_factory=set)  # what it called, leaving out calls among graded functions
     lines: int = 0
     steps: list[Step] = field(default_factory=list)
@@ -69,7 +70,7 @@ def quietly() -> Iterator[None]:
     saved = np.random.get_state(), random.getstate(), entropy.randbits
     entropy.randbits = random.getrandbits
     try:
-        with contextlib.redirect_stdout(_Sink()), contextlib.redirect_stderr(_Sink()):  # type: ignore[type-var]
+        with contextlib.redirect_stdout(_Sink()), contextlib.redirect_stderr(_Sink()):
             with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
                 yield
     finally:

@@ -7,6 +7,7 @@ function, it may give exactly the learner's numbers. Either is evidence for the 
 import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from .source import Source, Splice
@@ -66,12 +67,17 @@ def slips(source: Source, scope: Scope) -> list[Slip]:
         if slip.habit:
             habits[slip.habit].append(slip)
     for group in habits.values():
-        splices = sorted(splice for slip in group for splice in slip.splices)
-        if len(group) > 1 and all(a[1] <= b[0] for a, b in zip(splices, splices[1:], strict=False)):
+        splices = [splice for slip in group for splice in slip.splices]
+        if len(group) > 1 and apart(splices):
             first = min(group, key=lambda slip: slip.line)
             again = f" The same slip is in {len(group)} places."
             found.append(first._replace(splices=tuple(splices), mends=first.mends and first.mends + again))
     return found
+
+
+def apart(splices: Collection[Splice]) -> bool:
+    """Whether edits can all be made at once."""
+    return all(a[1] <= b[0] for a, b in pairwise(sorted(splices)))
 
 
 class _Finder:
@@ -112,10 +118,10 @@ class _Finder:
     def swap(self, node: ast.AST, new: str, mends: str | None, makes: str | None = None, **more: Any) -> Slip:
         return Slip(((*self.source.span(node), new),), self.source.line_of(node), mends, makes, **more)
 
-    def symbol(self, left: ast.AST, right: ast.AST, old: str, new: str, *says: str, **more: Any) -> Slip:
+    def symbol(self, left: ast.AST, right: ast.AST, old: str, new: str, mends: str, **more: Any) -> Slip:
         start, end = self.source.span(left)[1], self.source.span(right)[0]
         splice = start, end, self.source.between(start, end).replace(old, new, 1)
-        return Slip((splice,), self.source.line_of(left), *says, habit=(old, new), **more)  # type: ignore[misc]
+        return Slip((splice,), self.source.line_of(left), mends, habit=(old, new), **more)
 
     def exchange(self, a: ast.AST, b: ast.AST, says: str) -> Slip:
         splices = (*self.source.span(a), self.group(b)), (*self.source.span(b), self.group(a))
@@ -150,7 +156,7 @@ class _Finder:
                 makes = f"Where the equation has {whole}, which {does}, your code {should}."
                 if "@" not in (symbol, new):
                     mends, makes = (says.replace(" element by element", "") for says in (mends, makes))
-                yield self.symbol(left, right, symbol, new, mends, makes, rank=0)
+                yield self.symbol(left, right, symbol, new, mends, makes=makes, rank=0)
         if symbol in "-/@":
             effect = {"-": "which flips the sign", "/": "so it is upside down", "@": "and order matters there"}[symbol]
             yield self.exchange(left, right, f"{whole} has its two sides the wrong way around, {effect}.")
@@ -172,10 +178,10 @@ class _Finder:
         if isinstance(right, ast.BinOp) and type(right.op) in OPERATORS:
             inner = f"({self.group(left)} {symbol} {self.group(right.left)})"
             yield self.swap(node, f"({inner} {OPERATORS[type(right.op)][0]} {self.group(right.right)})", says, rank=-1)
-        for call, other, layout in ((left, right, "{0} {2} {1}"), (right, left, "{1} {2} {0}")):
+        for call, outside, layout in ((left, right, "{0} {2} {1}"), (right, left, "{1} {2} {0}")):
             if isinstance(call, ast.Call) and len(call.args) == 1 and not call.keywords:
-                inner = layout.format(self.group(call.args[0]), self.group(other), symbol)
-                says = f"In {whole}, {self.quote(other)} is outside the brackets of {self.quote(call.func)}. "
+                inner = layout.format(self.group(call.args[0]), self.group(outside), symbol)
+                says = f"In {whole}, {self.quote(outside)} is outside the brackets of {self.quote(call.func)}. "
                 yield self.swap(node, f"{self.source.text(call.func)}({inner})", says + "It belongs inside them.")
 
     def UnaryOp(self, node: ast.UnaryOp) -> Iterator[Slip]:
@@ -215,7 +221,7 @@ class _Finder:
 
     def Subscript(self, node: ast.Subscript) -> Iterator[Slip]:
         if isinstance(node.value, ast.Name) and isinstance(node.slice, ast.Constant):
-            yield from self.operand(node, f'{node.value.id}["{node.slice.value}"]')
+            yield from self.operand(node, f'{node.value.id}["{node.slice.value!s}"]')
 
     def operand(self, node: ast.expr, name: str) -> Iterator[Slip]:
         """Another value in its place: one of the same kind, or an array with a similar name."""
@@ -255,10 +261,21 @@ class _Finder:
                 rank = 0
                 says = f"{self.around(node)} works along the wrong axis: `axis=0` runs down each column, "
                 says += "`axis=1` along each row, and `axis=-1` along the last axis, whichever that is."
+            if isinstance(value, int) and value > 0 and isinstance(parent, ast.Call | ast.Tuple | ast.Assign):
+                yield from self.size(node)
             near = [value - 1, value + 1, 1, -1] if isinstance(value, int) else [value * 10, value / 10, -value]
             for other in dict.fromkeys([*near, 0, *(c for c in self.constants if isinstance(c, float))]):
                 if other != value:
                     yield self.swap(node, f"({other})", says, rank=rank, habit=(value, other, rank))
+
+    def size(self, node: ast.Constant) -> Iterator[Slip]:
+        """A size written in as a number."""
+        says = f"In {self.around(node)}, the size {node.value!s} is written in as a number. It should follow from"
+        for name in [name for name, line in self.variables.items() if line == 0]:
+            kind = self.kinds.get(name)
+            sizes = [f"{name}.shape[{axis}]" for axis in range(len(kind))] if isinstance(kind, tuple) else []
+            for size in sizes + [name] * (kind == "whole number"):
+                yield self.swap(node, size, f"{says} the argument `{name}`.", habit=(node.value, size))
 
     def Call(self, node: ast.Call) -> Iterator[Slip]:
         func, args, whole = node.func, node.args, self.quote(node)
@@ -369,6 +386,9 @@ class _Finder:
                 yield self.swap(node, f"{name} = {self.source.text(node)}", says, rank=-1)
 
     def For(self, node: ast.For) -> Iterator[Slip]:
+        if isinstance(node.target, ast.Name) and self.variables[node.target.id] < node.lineno:
+            says = f"The loop counts in `{node.target.id}`, and so overwrites the value that was already there."
+            yield self.swap(node.target, "_", says, rank=-2)
         says = f"The loop over {self.quote(node.iter)} runs in the wrong direction."
         yield self.swap(node.iter, f"list({self.source.text(node.iter)})[::-1]", says)
         for bound in node.iter.args[:2] if isinstance(node.iter, ast.Call) else ():

@@ -44,7 +44,7 @@ EXERCISES = [
     ),
     Exercise(
         logistic.example_loss,
-        _outputs,
+        lambda rng: [*_outputs(rng), (rng.uniform(0.05, 0.95, (2, 3)).round(2), labels(rng, 2, 3))],
         hints=["Is the log of a probability positive or negative?", "A worse prediction must give a larger loss."],
         why="With the sign wrong, gradient descent would work hard to make every prediction wrong.",
         extreme=LOG_ZERO,
@@ -94,7 +94,7 @@ EXERCISES = [
         returns=["w", "b"],
         hints=[
             "Each pass has three parts: predict, take the gradients, step against them.",
-            "Call `logistic_forward`, then `logistic_gradients`, then `w = w - learning_rate * dw`, and the same for b.",
+            "Call `logistic_forward` and `logistic_gradients`. Then `w = w - learning_rate * dw`, and likewise b.",
         ],
         why="Nobody set these weights by hand. Chapter 7 keeps this loop and changes only what is inside it.",
         mistakes=[
@@ -121,6 +121,7 @@ EXERCISES = [
         why="Accuracy is what you report. It moves in jumps, so training follows the smooth cost instead.",
         mistakes=[
             Mistake("np.mean", "100 * np.mean", "It is a percentage. The exercise asks for a share, from 0 to 1."),
+            Mistake("==", "*", "It counts only the right predictions of class 1. A right 0 counts too."),
             Mistake("np.mean", "np.sum", "It counts the right predictions, but never divides by the m examples."),
         ],
     ),

@@ -30,6 +30,7 @@ EXERCISES = [
             (np.array([[1.0, 2.0], [3.0, 4.0]]), np.array([10.0, 100.0])),
             (normal(rng, 2, 3), normal(rng, 2)),
             (normal(rng, 4, 2), normal(rng, 4)),
+            (np.array([[1, 2, 3], [4, 5, 6]]), np.array([0.5, 1.5])),
         ],
         hints=[
             "Broadcasting lines shapes up from the right. Which axis of A does `factors` meet?",

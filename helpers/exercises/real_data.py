@@ -18,7 +18,7 @@ def _numbered(n_x: int, m: int, n_test: int) -> tuple:
 def _audit_split(result: Named, X: np.ndarray, labels: np.ndarray, n_test: int) -> str | None:
     both = np.hstack([result["X_train"], result["X_test"]])
     order = np.concatenate([result["labels_train"], result["labels_test"]])
-    if not np.array_equal(both - both[0], X - X[0]):
+    if not (both - both[0] == (X - X[0])[:, :1]).all():
         return "The examples are torn apart: the features in a column no longer belong together. Move whole columns."
     if not np.array_equal(both[0], order):
         return "The labels no longer match their examples. Index X and the labels with the same order."

@@ -42,7 +42,7 @@ def initialize_parameters(n_x: int, n_h: int, n_y: int, seed: int = 3) -> Named:
 def forward_propagation(X: Columns, parameters: Named) -> tuple[Array, Named]:
     """The output A2, and a cache of the values that backpropagation needs."""
     W1, b1, W2, b2 = parameters["W1"], parameters["b1"], parameters["W2"], parameters["b2"]
-    Z1 = W1.dot(X) + b1
+    Z1 = W1.dot(X) + b1  # the same as W1 @ X, and a little quicker on small arrays
     A1 = np.tanh(Z1)
     Z2 = W2.dot(A1) + b2
     A2 = sigmoid(Z2)
@@ -54,7 +54,7 @@ def backward_propagation(parameters: Named, cache: Named, X: Columns, Y: Columns
     m = X.shape[1]
     W2, A1, A2 = parameters["W2"], cache["A1"], cache["A2"]
     dZ2 = A2 - Y
-    dW2 = dZ2.dot(A1.T) / m
+    dW2 = dZ2.dot(A1.T) / m  # P.dot(Q) is the same as P @ Q
     db2 = dZ2.sum(axis=1, keepdims=True) / m
     dZ1 = W2.T.dot(dZ2) * (1 - A1**2)
     dW1 = dZ1.dot(X.T) / m

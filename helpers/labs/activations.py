@@ -1,5 +1,6 @@
 """Chapter 2: activation functions, their slopes, and what layers do without them."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -44,7 +45,7 @@ def step_and_sigmoid() -> LiveFigure:
 
 def activation() -> LiveFigure:
     """Any activation g of wx + b with a moving tangent, beside its derivative."""
-    functions = {
+    functions: dict[str, tuple[Callable, Callable]] = {
         "sigmoid": (best.sigmoid, best.sigmoid_derivative),
         "tanh": (best.tanh, best.tanh_derivative),
         "ReLU": (best.relu, best.relu_derivative),

@@ -114,5 +114,5 @@ class Wires(LineCollection):
         pairs = zip(columns, columns[1:], strict=False)
         self.set_segments([(a + (gap, 0), b - (gap, 0)) for before, after in pairs for b in after for a in before])
         flat = np.concatenate([strength.ravel() for strength in strengths])
-        self.set_linewidth(0.2 + 2.6 * np.tanh(abs(flat) / 3))
+        self.set_linewidth((0.2 + 2.6 * np.tanh(abs(flat) / 3)).tolist())
         self.set_color(np.where(flat[:, None] < 0, to_rgb(ORANGE), to_rgb(BLUE)))  # type: ignore[arg-type]

@@ -1,6 +1,7 @@
 """Chapter 10: handwritten digits, and a classifier's mistakes."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ def confusion(counts: np.ndarray, names: Sequence[object]) -> LiveFigure:
     ax = lab.axes(
         400 - size / 2, size, "guess", "true class", 80, height=size, xlim=(-0.5, n - 0.5), ylim=(n - 0.5, -0.5)
     )
-    tilt = {"rotation": 30, "ha": "right"} if sum(map(len, names)) * 9 > size else {}
+    tilt: dict[str, Any] = {"rotation": 30, "ha": "right"} if sum(map(len, names)) * 9 > size else {}
     ax.set_xticks(range(n), names, **plain(9), **tilt)
     ax.set_yticks(range(n), names, **plain(9))
     ax.imshow(np.where(counts, np.eye(n), 0.5), SHADES, vmin=0, vmax=1, aspect="auto")
@@ -59,7 +60,9 @@ def digit_reader(X: np.ndarray, labels: np.ndarray, probabilities: Callable) -> 
 
     def update(index: int, noise: float) -> None:
         image = X[:, [index]]
-        smudged = np.clip(image + noise * np.random.RandomState(index).randn(64, 1) * X.any(axis=1)[:, None], 0, 16)
+        smudged = np.clip(
+            image + noise * np.random.RandomState(index).randn(64, 1) * X.any(axis=1, keepdims=True), 0, 16
+        )
         pixels.set_array(_ink(smudged, 0))
         chances = probabilities(smudged)[:, 0]
         for digit, bar in enumerate(bars):

@@ -166,8 +166,8 @@ class LiveFigure:
         if self.specs:
             shell = kernel_shell()
             key = shell and shell.get_parent().get("metadata", {}).get("cellId"), self.description
-            if (earlier := self._shown.get(key)) not in (None, self):
-                earlier.close()  # type: ignore[union-attr]
+            if (earlier := self._shown.get(key)) and earlier is not self:
+                earlier.close()
             self._shown[key] = self
             bundle = self.build()._repr_mimebundle_() | bundle
         bundle["image/jpeg"] = base64.b64encode(self.image.value if self.specs else self.frame()).decode()

@@ -12,7 +12,7 @@ TABLES = {"AND": [0, 0, 0, 1], "NAND": [1, 1, 1, 0], "OR": [0, 1, 1, 1], "XOR": 
 
 
 def _square(lab: LiveFigure, left: float, **labels: str) -> Plane:
-    plane = Plane(lab, left, 260, (-0.5, 1.5), side=110, **labels)  # type: ignore[arg-type]
+    plane = Plane(lab, left, 260, (-0.5, 1.5), side=110, **labels)
     plane.ax.set(xticks=[0, 1], yticks=[0, 1])
     return plane
 

@@ -24,10 +24,17 @@ class Plane:
     """Square axes with a shaded probability, its boundary at one half, and labeled points."""
 
     def __init__(
-        self, lab: LiveFigure, left: float, size: float, limits: tuple = (-REACH, REACH), side: int = 90, **more: Any
+        self,
+        lab: LiveFigure,
+        left: float,
+        size: float,
+        limits: tuple[float, float] = (-REACH, REACH),
+        side: int = 90,
+        **more: Any,
     ) -> None:
         self.lab, self.limits, self.side, self.grid = lab, limits, side, grid(*limits, side)
-        self.ax = lab.axes(left, size, **{"x": "x₁", "y": "x₂"} | more, height=size, xlim=limits, ylim=limits)
+        more = {"x": "x₁", "y": "x₂", **more}
+        self.ax = lab.axes(left, size, **more, height=size, xlim=limits, ylim=limits)
         self.shading = lab.moving(Shading(self.ax))
         self.boundary = lab.line(self.ax, color=INK, linewidth=1.3)
         self.title = lab.title(self.ax)

@@ -4,14 +4,15 @@ import csv
 import io
 import unicodedata
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-import chardet
 import clevercsv
+from bs4 import UnicodeDammit
 
 MOST_BYTES, MOST_CELLS = 20_000_000, 10_000_000
+# Tried in this order, after any byte-order mark. Statistical detectors misread tables, which hold so few words.
+ENCODINGS = ["utf-8", "euc-kr", "windows-1252"]
 TOP = 50  # the header must be within this many rows of the top
 
 
@@ -20,6 +21,7 @@ class Sheet(NamedTuple):
     columns: list[Sequence[str]]
     rows: list[int]  # each example's row, counted as a spreadsheet does
     delimiter: str
+    encoding: str
 
 
 def tidy(text: str) -> str:
@@ -37,18 +39,16 @@ def read_sheet(path: Path, label: str, encoding: str | None) -> Sheet:
         raw = file.read(MOST_BYTES + 1)
     if len(raw) > MOST_BYTES:
         raise ValueError(f"{path.name} is over the limit of {MOST_BYTES // 10**6} MB. Save a sample of its rows.")
-    encoding = encoding or chardet.detect(raw, max_bytes=MOST_BYTES)["encoding"]
-    if encoding is None:
-        raise ValueError(f"{path.name} is not a text file. In your spreadsheet program, save it as CSV.")
+    decoded = UnicodeDammit(raw, [encoding] if encoding else [], user_encodings=ENCODINGS)
+    if "\0" in (text := decoded.unicode_markup or ""):
+        raise ValueError(f"{path.name} is not plain text: it holds NUL bytes. In your spreadsheet, save it as CSV.")
     try:
-        lines = io.StringIO(raw.decode(encoding), newline=None).readlines()
+        lines = io.StringIO(text, newline=None).readlines()
         dialect = clevercsv.Sniffer().sniff("".join(line[:2000] for line in lines[: 2 * TOP]), list(",;\t|"))
         delimiter = dialect and dialect.delimiter or ","
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         rows = [(number, row) for number, row in enumerate(reader, 1) if "".join(row).strip()]
-    except UnicodeError as error:
-        raise ValueError(f"{path.name} is not valid {encoding} ({error}). Save it as CSV UTF-8.") from None
-    except csv.Error as error:
+    except (csv.Error, clevercsv.Error) as error:
         raise ValueError(f"{path.name} cannot be read as a table ({error}). Is a quotation mark unpaired?") from None
     if not rows:
         raise ValueError(f"{path.name} is empty.")
@@ -66,8 +66,8 @@ def read_sheet(path: Path, label: str, encoding: str | None) -> Sheet:
         if any(cell.count("\n") and cell.count(delimiter) >= len(names) - 1 for cell in row):
             raise ValueError(f"A quotation mark in row {number} is never closed, so it swallows the rows below.")
         row += [""] * (len(names) - len(row))
-    columns: list[Sequence[str]] = list(islice(zip(*(row for _, row in body), strict=False), len(names)))
-    return Sheet(names, columns, [number for number, _ in body], delimiter)
+    columns: list[Sequence[str]] = list(zip(*(row[: len(names)] for _, row in body), strict=True))
+    return Sheet(names, columns, [number for number, _ in body], delimiter, str(decoded.original_encoding))
 
 
 def _header_likeness(row: list[str], label: str) -> tuple[bool, int]:

@@ -43,6 +43,8 @@ def load_csv(
     if not sheet.rows:
         raise ValueError("The file has a header, but no rows of data below it.")
     notes: list[str] = []
+    if not (encoding or sheet.encoding.startswith("utf")):
+        notes.append(f"The file is not UTF-8, so it was read as {sheet.encoding}. If names look wrong, pass encoding=.")
     features = _features(sheet, [i for i in range(len(sheet.names)) if i not in (target, *ignored)], decimal, notes)
 
     missing = {i: np.isnan(values) for i, values in features.items()}
