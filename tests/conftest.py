@@ -1,0 +1,14 @@
+import pytest
+from hypothesis import settings
+
+from helpers import best
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def forget_answers():
+    yield
+    for name in dir(best):
+        best.remember(name, None)

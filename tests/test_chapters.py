@@ -1,0 +1,119 @@
+"""The chapters' form, and how they run when solved or when the code beneath them changes."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+
+from helpers.exercises import EXERCISES
+from helpers.paths import chapter_files
+
+from .support.answers import checked, exercise_in, solved_chapter, write_solved_course
+
+ROOT = Path(__file__).parents[1]
+CHAPTERS = range(len(chapter_files()))
+
+
+def outputs_of(cell):
+    return "".join(output.get("text") or output.data.get("text/plain", "") for output in cell.get("outputs", []))
+
+
+@pytest.mark.parametrize("number", CHAPTERS)
+def test_form(number):
+    path = chapter_files()[number]
+    notebook = nbformat.read(path, 4)
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert all(mark in prose for mark in ("**Predict:**", "<details>", "## Recap"))
+    assert all((path.parent / link).exists() for link in re.findall(r"\]\(([\w.]+)\)", prose))
+    if number:
+        minutes = int(re.search(r"In about (\d+) minutes", prose)[1])
+        assert 20 <= minutes == sum(map(int, re.findall(r"\((\d+) minutes\)", prose))) <= 45
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")  # or nbval skips it
+    assert any("image/jpeg" in output.get("data", {}) for output in outputs)
+    assert not any(output.output_type == "error" or output.get("name") == "stderr" for output in outputs)
+    assert path.stat().st_size < 1_000_000 and "widgets" not in notebook.metadata
+    declared = [name for name, exercise in EXERCISES.items() if exercise.chapter == number]
+    assert list(filter(None, map(exercise_in, notebook.cells))) == declared
+
+
+@pytest.mark.parametrize("number", CHAPTERS)
+def test_no_starter_passes(number):
+    for cell in nbformat.read(chapter_files()[number], 4).cells:
+        if name := exercise_in(cell):
+            assert str(checked(name, cell.source)).startswith("Wrong" if name == "average" else "Not started")
+
+
+@pytest.mark.parametrize("number", CHAPTERS)
+def test_solved_it_runs_on_the_learners_code_and_prints_the_same(number, tmp_path):
+    stored, notebook = solved_chapter(number), solved_chapter(number)
+    NotebookClient(notebook, timeout=120, resources={"metadata": {"path": write_solved_course(tmp_path)}}).execute()
+    credited = set()
+    for before, cell in zip(stored.cells, notebook.cells, strict=True):
+        text = outputs_of(cell)
+        if name := exercise_in(cell):
+            assert text.startswith(f"Passed: {name}") and "but it calls" not in text
+        elif "bring_answers(" in cell.source:
+            assert text.startswith("Brought from") or cell.cell_type == "markdown"
+        else:
+            assert re.sub("Ran .*", "", text) == re.sub("Ran .*", "", outputs_of(before))
+            credited |= set(re.findall(r"\w+", "".join(re.findall("Ran your ([^;.]*)", text))))
+    assert {name for name, exercise in EXERCISES.items() if exercise.chapter == number} <= credited
+
+
+@pytest.fixture
+def copy(tmp_path):
+    for part in ("helpers", "notebooks", "data"):
+        shutil.copytree(ROOT / part, tmp_path / part)
+    return tmp_path
+
+
+def nbval(copy, *numbers):
+    files = [copy / "notebooks" / chapter_files()[number].name for number in numbers]
+    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-xq", *files]
+    return subprocess.run(
+        command, cwd=copy, env={**os.environ, "PYTHONPATH": str(copy)}, capture_output=True, text=True
+    )
+
+
+def test_stored_outputs_survive_a_change_in_the_last_bit(copy):
+    table = np.loadtxt(copy / "data/flower.csv", delimiter=",", skiprows=1)
+    table[:, :2] = np.nextafter(table[:, :2], np.random.RandomState(0).choice([-9, 9], (400, 2)))
+    np.savetxt(copy / "data/flower.csv", table, "%.17g", ",", header="x1,x2,label")
+    result = nbval(copy, 5, 7, 8, 9)
+    assert result.returncode == 0, result.stdout
+
+
+BREAK = """
+def _off(value):
+    if isinstance(value, dict):
+        return {{key: _off(item) for key, item in value.items()}}
+    if isinstance(value, tuple):
+        return (_off(value[0]), *value[1:])
+    return value + 1 if "int" in str(getattr(value, "dtype", type(value))) else value * 1.05 + 0.02
+
+def {name}(*args, _whole={name}, **kwargs):
+    return _off(_whole(*args, **kwargs))
+
+{name}.__annotations__ = (_whole := {name}.__kwdefaults__["_whole"]).__annotations__
+{name}.__signature__ = __import__("inspect").signature(_whole)
+del globals()["_whole"]
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", EXERCISES)
+def test_nbval_fails_when_a_graded_function_is_broken(name, copy):
+    exercise = EXERCISES[name]
+    with (copy / (exercise.function.__module__.replace(".", "/") + ".py")).open("a") as module:
+        module.write(BREAK.format(name=name))
+    result = nbval(copy, exercise.chapter)
+    # Earlier cells pass, so it is this function that is caught, and not a failed import.
+    assert result.returncode == 1 and re.search(r"1 failed, \d+ passed", result.stdout), result.stdout

@@ -1,0 +1,163 @@
+"""Right answers pass in any style, and each kind of mistake is named."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helpers.checker.report import Status
+from helpers.exercises import EXERCISES
+
+from .support.answers import SOLUTIONS, checked, edited, read_answers
+
+BACK, FORWARD, SLOPE = "backward_propagation", "forward_propagation", "(1 - A1**2)"
+
+
+def one_liner(name, parameters, body, before=""):
+    return name, f"{before}\ndef {name}({parameters}):\n    {body}\n"
+
+
+def slip(name, old, new, before=""):
+    return name, before + edited(name, old, new)
+
+
+KINDS = {
+    "global X": (slip(FORWARD, "(X, parameters)", "(x, parameters)", "X = np.ones((2, 400))\n"), "reads `X` from the"),
+    "global shapes": (slip("layer_sizes", "X.shape", "shape_X", "shape_X = (2, 400)\n"), "`shape_X` from the notebook"),
+    "global m": (slip(BACK, "m = X.shape[1]", "pass", "m = 400\n"), "reads `m` from the notebook"),
+    "sizes written in": (slip("initialize_parameters", "    rng =", "    n_h = 4\n    rng ="), "n_h"),
+    "cost without minus": (slip("compute_cost", "float(", "-float("), "minus sign is missing"),
+    "exp(x)": (slip("sigmoid", "exp(-x)", "exp(x)"), "wrong sign"),
+    "no 1/m": (slip(BACK, " / m", ""), "m times too large"),
+    "1/m twice": (slip(BACK, SLOPE, SLOPE + " / m"), "by m twice"),
+    "no 0.01": (slip("initialize_parameters", " * 0.01", ""), "not scaled at all"),
+    "one term": (one_liner("compute_cost", "A, Y", "return -np.mean(Y * np.log(A))"), "labeled 0 is missing"),
+    "no tanh'": (slip(BACK, " * " + SLOPE, ""), "leaves out the slope of tanh"),
+    "no sum": (slip("compute_cost", "float(np.sum(losses) / m)", "losses / m"), "never added up"),
+    "probabilities": (slip("predict", "(A2 > 0.5).astype(int)", "A2"), "returns the probabilities"),
+    "never subtracts": (one_liner("update_parameters", "p, g, rate=1.2", "return p"), "come back unchanged"),
+    "Z1 for A1": (slip(FORWARD, "W2.dot(A1)", "W2.dot(Z1)"), "fed Z1"),
+    "dZ2 for dZ1": (slip(BACK, "dZ1.dot(X.T)", "dZ2.dot(X.T)"), "`dZ2` where `dZ1` belongs"),
+    "expects the activation": (one_liner("tanh_derivative", "a", "return 1 - a * a"), "as the activation"),
+    "rand": (slip("initialize_parameters", "randn", "rand"), "`rand`"),
+    "np.max": (one_liner("relu", "x", "return np.max(0, x)"), "`max` picks the one largest"),
+    "no leak": (one_liner("leaky_relu_derivative", "z, s=0.01", "return 1.0 * (z > 0)"), "0 on the negative side"),
+    "floor": (one_liner("leaky_relu", "x, slope=0.01", "return np.maximum(0.01, x)"), "floor"),
+    "* for @": (slip(BACK, "dZ1.dot(X.T)", "dZ1 * X.T"), "takes a matrix product"),
+    "@ for *": (slip(BACK, "* " + SLOPE, "@ " + SLOPE), "element by element"),
+    "no transpose": (slip(BACK, "A1.T", "A1"), "transpose is missing"),
+    "outer product": (slip("compute_cost", "(A2, Y)\n", "(A2.T.repeat(m, 1), Y.repeat(m, 0))\n"), "m by m"),
+    "A1 squared by a product": (slip(BACK, "A1**2", "np.dot(A1, A1)"), "element by element"),
+    "no axis": (slip(BACK, "axis=1, keepdims=True", ""), "no axis"),
+    "rank 1": (slip(FORWARD, "sigmoid(Z2)", "sigmoid(Z2).ravel()"), "axis is missing"),
+    "whole batch": (slip("softmax", "np.sum(powers, axis=-1, keepdims=True)", "powers.sum()"), "whole batch"),
+    "precedence": (one_liner("sigmoid", "x", "return 1 / 1 + np.exp(-x)"), "brackets"),
+    ">=": (slip("step_function", "x > 0", "x >= 0"), "boundary"),
+    "abs(x)": (one_liner("step_function", "x", "return (x / abs(x) + 1) / 2"), "NaN"),
+    "np.int": (slip("step_function", "(int)", "(np.int)"), "`np.int` is gone"),
+    "if": (one_liner("relu", "x", "return x if x > 0 else 0"), "whole array"),
+    "integer buffer": (
+        one_liner("leaky_relu_derivative", "z, s=0.01", "d = np.ones_like(z); d[z < 0] = s; return d"),
+        "integers",
+    ),
+    "zeros(x)": (one_liner("relu_derivative", "z", "d = np.zeros(z); d[z > 0] = 1; return d"), "zeros shaped like"),
+    "overwrites": (one_liner("relu_derivative", "z", "z[z <= 0] = 0; z[z > 0] = 1; return z"), "changes its argument"),
+    "no shift": (slip("softmax", "np.exp(shifted)", "np.exp(x)"), "overflows"),
+    "nothing returned": (slip("sigmoid", "return ", "y = "), "`return` is missing"),
+    "misspelled update": (slip("nn_model", "parameters = update", "paramters = update"), "`paramters`"),
+    "endless": (one_liner("relu", "x", "while True: x = x + 0"), "does not finish"),
+    "swapped parameters": (slip("predict", "(parameters, X)", "(X, parameters)"), "order"),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_of_mistake_is_named(kind):
+    answer, cause = KINDS[kind]
+    result = checked(*answer)
+    assert not result.passed
+    assert cause in (result.diagnosis or ""), str(result)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_the_solution_passes_and_each_declared_mistake_is_diagnosed(name):
+    assert checked(name, SOLUTIONS[name]).status is Status.PASSED
+    for old, new, _ in EXERCISES[name].mistakes:
+        result = checked(name, edited(name, old, new))
+        assert not result.passed and result.diagnosis, (old, new)
+
+
+@pytest.mark.parametrize("path", sorted(Path(__file__).parent.glob("answers/*.txt")), ids=lambda path: path.stem)
+def test_verdicts_on_answers_written_without_sight_of_the_checker(path):
+    answers = read_answers(path)
+    assert len(answers) > 100
+    assert [note for label, name, note, source in answers if checked(name, source).passed != (label == "right")] == []
+
+
+def test_feedback_gives_cause_then_what_is_right_then_line_then_example():
+    text = str(checked(BACK, edited(BACK, SLOPE, "A1 * (1 - A1)")))
+    order = [
+        "sigmoid's derivative",
+        "dW2 and db2 are right",
+        "first wrong value is dZ1",
+        "line 8",
+        "expected dZ1",
+        "X =",
+    ]
+    assert sorted(order, key=text.index) == order
+
+
+def test_no_evidence_means_no_diagnosis():
+    result = checked(*one_liner("sigmoid", "x", "return np.cos(x) ** 3 + np.arcsinh(x) / 7"))
+    assert (result.passed, result.diagnosis) == (False, None)
+    assert "expected" in str(result)
+
+
+def test_an_edit_of_the_answer_cannot_run_away():
+    source = """
+def matrix_product(A, B):
+    rows = []
+    for a in A:
+        row, total = [], 0
+        for column in B.T:
+            total += a @ column
+            row.append(total)
+        rows.append(row)
+    return np.array(rows)"""
+    assert checked("matrix_product", source).status is Status.WRONG
+
+
+@given(st.floats(0.1, 5), st.floats(0.1, 5), st.floats(0.05, 0.95), st.sampled_from(["int", "bool", "float"]))
+def test_any_weights_that_give_the_table_are_right(w1, w2, share, kind):
+    b = -(max(w1, w2) + share * min(w1, w2))
+    assert checked(*one_liner("AND", "p, q", f"return {kind}({w1} * p + {w2} * q + {b} > 0)")).passed
+
+
+@given(
+    st.integers(0, 2**31),
+    st.sampled_from(["np.random.RandomState({})", "np.random.default_rng({})", "np.random.default_rng()", "np.random"]),
+)
+def test_any_generator_and_seed_is_right(seed, generator):
+    source = f"""
+def initialize_parameters(a, b, c):
+    draw = {generator.format(seed)}.normal
+    W2, W1 = draw(0, 0.01, (c, b)), draw(0, 0.01, (b, a))
+    return dict(W1=W1, W2=W2, b1=np.zeros((b, 1)), b2=np.zeros((c, 1)), note="extra")"""
+    assert checked("initialize_parameters", source).passed
+
+
+@given(st.floats(0, 1e-7), st.sampled_from(["float", "np.float64", "np.array"]), st.sampled_from(["", ", parameters"]))
+def test_a_small_epsilon_and_any_scalar_are_right(eps, kind, third):
+    body = f"return {kind}(-np.mean(y * np.log(a + {eps}) + (1 - y) * np.log(1 - a + {eps})))"
+    assert checked(*one_liner("compute_cost", "a, y" + third, body)).passed
+
+
+@given(st.floats(0.2, 5).filter(lambda factor: abs(factor - 1) > 0.001), st.sampled_from(["dW1", "db1", "dW2", "db2"]))
+def test_any_wrong_factor_fails(factor, name):
+    assert not checked(BACK, edited(BACK, f'": {name}', f'": {factor} * {name}')).passed
+
+
+def test_a_textbook_formula_passes_with_a_tip():
+    plain = checked(*one_liner("compute_cost", "a, y", "return -np.mean(y * np.log(a) + (1 - y) * np.log(1 - a))"))
+    assert plain.passed and "Tip: " in str(plain)
+    assert "Tip" not in str(checked("sigmoid", SOLUTIONS["sigmoid"]))

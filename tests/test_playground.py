@@ -1,0 +1,93 @@
+import nbformat
+import numpy as np
+import pytest
+from nbclient import NotebookClient
+
+import helpers
+from helpers import labs
+from helpers.labs.experiment import Experiment, toy_data
+
+from .support.answers import SOLUTIONS, checked, edited
+
+
+def playground(**settings):
+    lab = labs.playground()
+    lab.build()
+    for name, value in settings.items():
+        lab.controls[name].value = value
+    return lab
+
+
+def words(lab):
+    return lab.note.value + lab.box.children[-1].value.replace("&#x27;", "'")
+
+
+def test_step_rewind_take_and_reset():
+    lab = playground()
+    start = lab.parameters
+    lab.step(1000)
+    assert np.mean((helpers.deep_forward(lab.X, lab.parameters, lab.g)[0] > 0.5) == lab.Y) > 0.88
+    lab.controls["rewind"].value = 0
+    assert (lab.parameters["W1"] == start["W1"]).all()
+    lab.controls["rate"].value = 1
+    lab.step()
+    assert [moment.step for moment in lab.experiment.history] == [0, 1000, 1001]
+    lab.reset()
+    assert len(lab.experiment.history) == 1
+
+
+def test_it_takes_up_an_answer_that_passes_later_and_says_so():
+    lab = playground()
+    assert "your" not in words(lab) and "deep_backward" in words(lab)
+    assert checked("deep_backward", SOLUTIONS["deep_backward"])
+    lab.step()
+    assert "Ran your deep_backward; the workbook's" in words(lab)
+
+
+def test_divergence_is_explained():
+    lab = playground(activation="ReLU", method="He", rate=30)
+    for _ in range(5):
+        lab.step(5)
+    assert "Training diverged" in words(lab) and np.isfinite(lab.parameters["W1"]).all()
+
+
+def test_an_exception_in_the_learners_code_is_explained():
+    assert checked("deep_backward", edited("deep_backward", "grads = {}", "grads = [{}][m // 100]"))
+    lab = playground()
+    lab.step()
+    assert "Paused. Your deep_backward, on line 5, stopped with IndexError" in words(lab)
+
+
+@pytest.mark.parametrize(
+    "shape, hidden, activation, method, steps, low, high",
+    [
+        ("spiral", [8], "tanh", "Xavier", 7000, 0.95, 1),
+        ("spiral", [6, 6], "tanh", "Xavier", 4000, 0.95, 1),
+        ("ring", [8] * 4, "sigmoid", "Xavier", 4000, 0, 0.6),
+        ("ring", [8] * 4, "ReLU", "He", 1000, 1, 1),
+        ("flower", [5], "sigmoid", "zeros", 3000, 0, 0.75),
+    ],
+)
+def test_the_answers_to_the_challenges(shape, hidden, activation, method, steps, low, high):
+    experiment = Experiment(toy_data(shape, 0.2, 1), hidden, activation, method, 1)
+    experiment.begin()
+    experiment.advance(steps, 0.3)
+    assert low <= experiment.history[-1].accuracies[1] <= high
+
+
+def test_in_a_kernel_cells_run_while_it_plays_and_reruns_leave_nothing():
+    rerun = "lab = labs.playground()\nlab.play()\nlab"
+    census = """
+gc.collect()
+count = lambda kind: sum(type(each).__name__ == kind for each in gc.get_objects())
+print(count("RendererAgg"), len(ipywidgets.widgets.widget._instances), sum(each.playing for each in Out.values()))
+print(psutil.Process().memory_info().rss // 2**20)"""
+    cells = ["import asyncio, gc, ipywidgets, psutil\nfrom helpers import labs", *[rerun] * 10, census]
+    cells += [rerun] * 50 + [census]
+    cells += ["before = len(lab.experiment.history)", "await asyncio.sleep(0.5)"]
+    cells += ["assert lab.playing and len(lab.experiment.history) > before", "lab.pause()\nassert not lab.playing"]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    NotebookClient(notebook, timeout=120, store_widget_state=False).execute()
+    early, late = (cell.outputs[0].text.split() for cell in notebook.cells if cell.source == census)
+    assert early[:3] == late[:3] and late[2] == "1"
+    assert int(late[3]) - int(early[3]) < 25  # MB; one playground alone holds about 12
