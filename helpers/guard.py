@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy as np
@@ -35,11 +36,24 @@ def guard(reference: Callable, function: Callable | None = None) -> Callable:
         with np.errstate(over="ignore"):  # an overflow to infinity saturates sigmoid, tanh and softmax, as it should
             if trains:
                 default = inspect.signature(reference).parameters["num_iterations"].default
-                return _with_progress(run, given, given.get("num_iterations", default))
+                with one_thread():
+                    return _with_progress(run, given, given.get("num_iterations", default))
             result = run(**given)
         return result[()] if isinstance(result, np.ndarray) and result.ndim == 0 else result
 
     return guarded
+
+
+def one_thread() -> AbstractContextManager:
+    """Our products are too small to gain from threads, which make training 20 times slower on a busy machine."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@functools.cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def training_data(X: Any, Y: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -32,7 +32,7 @@ def test_form(number):
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert all(mark in prose for mark in ("**Predict:**", "<details>", "## Recap"))
-    assert all((path.parent / link).exists() for link in re.findall(r"\]\(([\w.]+)\)", prose))
+    assert all((path.parent / link).exists() for link in re.findall(r"\]\((\w+\.\w+)\)", prose))
     if number:
         minutes = int(re.search(r"In about (\d+) minutes", prose)[1])
         assert 20 <= minutes == sum(map(int, re.findall(r"\((\d+) minutes\)", prose))) <= 45
@@ -61,7 +61,7 @@ def test_solved_it_runs_on_the_learners_code_and_prints_the_same(number, tmp_pat
         if name := exercise_in(cell):
             assert text.startswith(f"Passed: {name}") and "but it calls" not in text
         elif "bring_answers(" in cell.source:
-            assert text.startswith("Brought from") or cell.cell_type == "markdown"
+            assert text.startswith("From chapter") or cell.cell_type == "markdown"
         else:
             assert re.sub("Ran .*", "", text) == re.sub("Ran .*", "", outputs_of(before))
             credited |= set(re.findall(r"\w+", "".join(re.findall("Ran your ([^;.]*)", text))))

@@ -63,9 +63,11 @@ KINDS = {
     ),
     "zeros(x)": (one_liner("relu_derivative", "z", "d = np.zeros(z); d[z > 0] = 1; return d"), "zeros shaped like"),
     "overwrites": (one_liner("relu_derivative", "z", "z[z <= 0] = 0; z[z > 0] = 1; return z"), "changes its argument"),
-    "no shift": (slip("softmax", "np.exp(shifted)", "np.exp(x)"), "overflows"),
+    "no shift": (slip("softmax", " - np.max(x, axis=-1, keepdims=True)", ""), "overflows"),
     "nothing returned": (slip("sigmoid", "return ", "y = "), "`return` is missing"),
     "misspelled update": (slip("nn_model", "parameters = update", "paramters = update"), "`paramters`"),
+    "layer off by one": (slip("deep_backward", "Z{l - 1}", "Z{l}"), "off by one"),
+    "no sum, no shift": (one_liner("softmax", "x", "return np.exp(x) / np.sum(np.exp(x))"), "whole batch"),
     "endless": (one_liner("relu", "x", "while True: x = x + 0"), "does not finish"),
     "swapped parameters": (slip("predict", "(parameters, X)", "(X, parameters)"), "order"),
 }

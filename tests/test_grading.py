@@ -144,4 +144,4 @@ def test_a_chapter_brings_in_saved_answers_and_nothing_else(tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     bring_answers(2)
     best.pick("relu", credits := {})
-    assert credits == {"relu": True} and capsys.readouterr().out == "Brought from chapter 2: your relu.\n"
+    assert credits == {"relu": True} and capsys.readouterr().out == "From chapter 2, `best` will use your relu.\n"

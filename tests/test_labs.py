@@ -30,7 +30,8 @@ def test_every_control_moves_the_picture_from_end_to_end(name):
         lab.controls["name"].value = "leaky ReLU"  # the only function that the leak applies to
     with warnings.catch_warnings(action="error"):
         for key, control in lab.controls.items():
-            if key in ("rate", "rewind"):
+            if key == "rewind":
+                lab.reset()
                 lab.step(5)
             start, frames = control.value, set()
             for value in ends(control):

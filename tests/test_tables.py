@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -24,7 +26,7 @@ SAVED_AS = {
     "semicolons and decimal commas": EUROPEAN,
     "thousands points": EUROPEAN.replace("3750", "3.750"),
     "thousands commas": CLEAN.replace("3750", '"3,750"'),
-    "quoted decimal commas": 'kind,length,mass\nAdélie,"1,5",3750\nGentoo,"-0,25",5000\nAdélie,12,3800\nGentoo,"4,125",4900',
+    "quoted decimal commas": re.sub(r"(-?\d+)\.(\d+)", r'"\1,\2"', CLEAN),
     "tabs": CLEAN.replace(",", "\t"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "Windows": EUROPEAN.replace("\n", "\r\n").encode("cp1252"),

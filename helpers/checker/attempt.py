@@ -14,7 +14,7 @@ from .isolation import Isolated
 from .running import HARMLESS, Run, run
 from .signatures import Pairing
 from .source import variant
-from .values import Misshapen, Part, parts, same
+from .values import Misshapen, Part, clone, parts, same
 
 # Lines that an answer may run on one case. Right answers in plain loops need under a tenth of these.
 LINE_LIMIT, TRAINING_LINE_LIMIT = 300_000, 30_000
@@ -70,7 +70,7 @@ class Attempt:
         limit: int | None = None,
     ) -> Run:
         """Run a fresh copy of the answer, optionally with its code edited or some outside names changed."""
-        copy = Isolated(self.answer, {**HARMLESS, **self.stand_ins, **(names or {})}, edits)
+        copy = Isolated(self.answer, {**HARMLESS, **self.stand_ins, **clone(dict(names or {}))}, edits)
         watch = [*self.survey.codes, *(edits or {}).values()]
         result = run(self.pairing.as_ours(copy.function), arguments, watch, limit or self.limit, record)
         result.shared = copy.written_into(result.value)

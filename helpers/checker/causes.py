@@ -19,7 +19,7 @@ from .source import Source, graded_source, read, variant
 from .values import Misshapen, listed, parts, same
 
 # What each search may spend, in estimated microseconds. An estimate, unlike a clock, is the same on every machine.
-MISPLACEMENTS, REPAIRS, IMITATIONS = 4_000, 14_000, 6_000
+MISPLACEMENTS, REPAIRS, IMITATIONS = 4_000, 12_000, 5_000
 SLOW_RUN = 2000  # lines; an answer that runs more is not searched
 T = TypeVar("T")
 
@@ -45,6 +45,11 @@ class Inquiry:
         cases = range(len(self.attempt.cases)) if self.searchable else ()
         return [self.failure, *(self.attempt.trial(case) for case in cases if case != self.failure.case)]
 
+    @property
+    def is_constant(self) -> bool:
+        """Whether it gives one number for everything, as too many different mistakes do."""
+        return len({value for trial in self.trials for part in trial.parts for value in part.got.flat}) < 2
+
     def notebook_data(self) -> Cause | None:
         """It reads a notebook variable, and would pass if that held this call's value."""
         attempt = self.attempt
@@ -60,7 +65,7 @@ class Inquiry:
                     return Cause(says, self._mention(name))
         if attempt.survey.data and (unused := self._unused_arguments()):
             names = listed([f"`{name}`" for name in attempt.survey.data])
-            says = f"It reads {names} from the notebook, and never uses its own argument {listed(unused)}."
+            says = f"It reads {names} from the notebook, and never uses {listed(unused)}, which it is given."
             return Cause(says, self._mention(attempt.survey.data[0]))
         return None
 
@@ -82,11 +87,11 @@ class Inquiry:
     def known_mistake(self) -> Cause | None:
         """It behaves exactly as one of the exercise's declared mistakes does."""
         for old, new, diagnosis in self.exercise.mistakes:
-            if self._imitates(variant(self.exercise.function, old, new), diagnosis):
+            if self._imitates(variant(self.exercise.function, old, new), diagnosis, declared=True):
                 return Cause(diagnosis)
         return None
 
-    def _imitates(self, code: CodeType, diagnosis: str) -> bool:
+    def _imitates(self, code: CodeType, diagnosis: str, declared: bool = False) -> bool:
         """Whether this edit of the graded function gives the answer's results in every case."""
         for trial in (trial for trial in self.trials if not trial.run.error):
             run = self.attempt.reference(trial.case, code)
@@ -103,15 +108,18 @@ class Inquiry:
                 if trial is self.failure and any(altered) and all(compress(agree, altered)):
                     self._note_partial(Cause(diagnosis))
                 return False
+            if trial is self.failure and declared:  # if a later case disagrees, that is a second mistake
+                self._note_partial(Cause(diagnosis))
         return any(trial.wrong_value for trial in self.trials)
 
     def _note_partial(self, cause: Cause) -> None:
         """Keep the first explanation of part of the failure. With whole numbers, that could be luck."""
-        if not self.partial and any((part.want % 1).any() for part in self.failure.parts):
+        telling = ((part.want % 1).any() and (part.got % 1).any() for part in self.failure.parts)
+        if not self.partial and any(telling):
             self.partial = cause
 
-    def misused_argument(self) -> Cause | None:
-        """An argument is out of order, has the wrong default, or is never read."""
+    def wrong_signature(self) -> Cause | None:
+        """A parameter is out of order, or has the wrong default."""
         pairing = self.attempt.pairing
         if pairing.by_position:
             return None
@@ -125,6 +133,9 @@ class Inquiry:
             if our in pairing.names and (mine := pairing.theirs[pairing.names[our]]).default != default:
                 if not self.attempt.trial(self.failure.case, given).failed:
                     return Cause(f"The default value of `{mine.name}` is {mine.default!r}, but it should be {default}.")
+        return None
+
+    def ignored_argument(self) -> Cause | None:
         if unused := self._unused_arguments():
             return Cause(f"It never uses the value passed as {listed(unused)}, so the result cannot depend on it.")
         return None
@@ -144,7 +155,8 @@ class Inquiry:
         """A repair of the few kinds that say most: a bracket, an axis, a line in the wrong block."""
         # Many unrelated edits can fix a four-row truth table by luck, so there only the plainest are evidence.
         below = -1 if self.exercise.truth_table else 0
-        return self._first_repair([item for item in self._repairs if item[1].rank < below], MISPLACEMENTS)
+        plain = sorted((item for item in self._repairs if item[1].rank < below), key=lambda item: item[1].rank)
+        return self._first_repair(plain, MISPLACEMENTS)
 
     def repair(self) -> Cause | None:
         """One small edit of the learner's own code makes it pass."""
@@ -157,7 +169,7 @@ class Inquiry:
             (source, a), (other, b) = likely[i], likely[j]
             if source is other and apart(splices := a.splices + b.splices):
                 pairs.append((source, a._replace(splices=splices, mends=f"Two things are wrong. {a.mends} {b.mends}")))
-        return self._first_repair(pairs, self.time_left // 3) if not self.exercise.truth_table else None
+        return self._first_repair(pairs, self.time_left // 2) if not self.exercise.truth_table else None
 
     def _first_repair(self, candidates: list[tuple[Source, Slip]], budget: int) -> Cause | None:
         limit = 20 * self.failure.run.lines + 5000
@@ -183,7 +195,10 @@ class Inquiry:
     def _affordable(self, edits: list[T], budget: int, source: Source) -> list[T]:
         """As many edits of this source as can be compiled and run within a budget."""
         each = 45 + len(source.body) // 2 + 3 * min(self.failure.run.lines, 100) + 4 * len(self.failure.parts)
-        each = each // 6 if self.exercise.trains else each if self.exercise.exact else 3 * each
+        if self.exercise.trains:  # each line is a whole pass through a network, but a check may take ten times as long
+            each = (each + 12 * self.failure.run.lines) // 10
+        elif not self.exercise.exact:  # these cases are large
+            each *= 3
         edits = edits[: budget // each]
         self.time_left -= each * len(edits)
         return edits
@@ -210,8 +225,8 @@ class Inquiry:
         """One small edit of the graded function gives exactly the learner's numbers."""
         if not (self.exercise.exact and self.searchable and any(trial.wrong_value for trial in self.trials)):
             return None
-        if len({value for trial in self.trials for part in trial.parts for value in part.got.flat}) < 2:
-            return None  # too many slips give a constant
+        if self.is_constant:
+            return None
         source, theirs = graded_source(self.exercise.function), self.evidence.theirs
         sound = {s.place.line for s in self.evidence.ours if any(same(s.value, mine.value) for mine in theirs)}
         found = slips(source, Scope(["sigmoid", "tanh", "relu", "softmax"], _constants(source), self.evidence.kinds))

@@ -30,7 +30,7 @@ MEANINGS = [
         "`{0}` is read before any line has given it a value. The line that does may come later, or not run on this "
         "input, and it hides any `{0}` outside the function.",
     ),
-    (r"^KeyError: (.*)", "It looks up the key {0}, which that dictionary does not have."),
+    (r"^KeyError: (.*)", "It looks up the key {0}, which that dictionary does not have. Print its `.keys()` to see."),
     (
         r"truth value of an array",
         "A Python `if`, `and`, `or` or `max` needs one true or false, but here it gets a whole array. "
@@ -60,8 +60,15 @@ MEANINGS = [
     (r"bitwise_xor|for \^", "`^` is not a power in Python. Powers are written `**`."),
     (r"^AxisError", "It asks for an axis that this array does not have."),
     (r"must be of integer|only integers, slices", "It indexes an array with something that is not a whole number."),
+    (r"too many indices", "It gives an array more indexes than it has axes. A 1-D array takes just one."),
     (r"^IndexError", "An index runs past the end of its axis. Check which size belongs to which axis."),
     (r"values to unpack|cannot unpack", "The number of names on the left differs from the values on the right."),
+    (r"operand type.*'dict'", "It does arithmetic on a whole dictionary. Work on each of its arrays, by key."),
+    (r"multiply sequence|operand type.*'list'", "It does arithmetic on a Python list. Wrap the list in `np.array`."),
+    (
+        r"array element with a sequence",
+        "It stores a whole array where one number belongs. Which value should be a number?",
+    ),
     (r"'tuple'|tuple indices", "A tuple is used as if it were one of its items. Unpack it first."),
     (r"unhashable type", 'It puts an array in a set, or uses one as a key. A dictionary needs `"key": value` pairs.'),
     (r"object is not callable", "Round brackets follow a value that is not a function: is a `*` or `[ ]` meant?"),
@@ -82,6 +89,13 @@ class Crash(NamedTuple):
     place: Place | None  # the last of the learner's lines that ran
     shapes: str  # of the arrays on that line
 
+    @property
+    def says_it_all(self) -> bool:
+        """Whether the exception is itself the cause, and not the result of an earlier slip."""
+        return bool(
+            re.match(r"It was|SystemExit|EOF|Memory|Assertion|Name|Unbound|AttributeError: module", self.summary)
+        )
+
 
 def explain(error: BaseException, codes: Collection[CodeType]) -> Crash:
     """Describe an exception raised by, or below, the code in `codes`."""
@@ -92,7 +106,9 @@ def explain(error: BaseException, codes: Collection[CodeType]) -> Crash:
     if not frames:
         return Crash(summary, meaning, None, "")
     frame, line = frames[-1]
-    if type(error) is NameError and (near := get_close_matches(str(error.name), [*frame.f_locals, *frame.f_globals])):
+    if type(error) is NameError and hasattr(np, str(error.name)):
+        meaning = f"`{error.name}` is not defined here. NumPy's function is `np.{error.name}`."
+    elif type(error) is NameError and (near := get_close_matches(str(error.name), [*frame.f_locals, *frame.f_globals])):
         meaning = f"`{error.name}` is not defined here. Did you mean `{near[0]}`?"
     source = read(frame.f_code)
     words = re.findall(r"\w+", source.line(line)) if source else list(frame.f_locals)

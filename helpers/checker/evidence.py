@@ -53,9 +53,11 @@ class Evidence:
         return any(same(mine.value, form) for mine in self.theirs for form in forms)
 
     def _origin(self, part: Part) -> Place | None:
-        places = [mine.place for mine in self.theirs if same(mine.value, part.got)]
-        named = [mine.place for mine in self.theirs if mine.name == part.name and same(mine.value, part.got)]
-        return [*named, *places, self.trial.run.ended_at][0]
+        """The line that computed a result, unless it was filled in over several."""
+        found = sorted((mine for mine in self.theirs if same(mine.value, part.got)), key=lambda s: s.name != part.name)
+        if not found:
+            return self.trial.run.ended_at
+        return found[0].place if same(np.asarray(found[0].at_first), part.got) else None
 
     def quantities(self) -> dict[str, np.ndarray]:
         """Everything that a wrong value might really be, or be off by."""

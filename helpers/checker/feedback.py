@@ -1,5 +1,7 @@
 """Turn a failed attempt into feedback: the cause, what is right, the line, and an example."""
 
+from collections.abc import Callable
+
 from .attempt import Attempt, Trial
 from .causes import Cause, Inquiry
 from .crashes import Crash, explain
@@ -14,7 +16,7 @@ def feedback(attempt: Attempt, failure: Trial) -> Result:
     inquiry = Inquiry(attempt, failure, crash.place if crash else None)
     cause = _cause(inquiry, failure, crash)
     part, origin = inquiry.evidence.first_wrong or (None, None)
-    place = (cause and cause.place) or (crash and crash.place) or origin
+    place = (cause and cause.place) or (crash and crash.place) or (None if failure.audit else origin)
 
     story = []
     wrong = {each.name for each in failure.parts if not attempt.is_right(each)}
@@ -23,7 +25,8 @@ def feedback(attempt: Attempt, failure: Trial) -> Result:
         story.append(f"{listed(right)} {'is' if len(right) == 1 else 'are'} right.")
     elif failure.case:
         story.append("It works on simpler input, but not on the one below.")
-    if part and part.name != "the result":
+    named = part and (len(failure.parts) > 1 or not part.name.startswith("the "))
+    if part and named:
         story.append(f"The first wrong value is {part.name}.")
     if crash:
         story.append(f"Python stopped{f' on line {crash.place.line}' if crash.place else ''} with `{crash.summary}`")
@@ -33,8 +36,8 @@ def feedback(attempt: Attempt, failure: Trial) -> Result:
 
     example = [labeled(f"{name} =", value) for name, value in inquiry.evidence.arguments.items()]
     if part and attempt.exercise.exact:
-        name = "" if part.name == "the result" else f" {part.name}"
-        example = [labeled(f"expected{name}:", part.want), labeled(f"   yours{name}:", part.got), "", *example]
+        name = f" {part.name}" if named else ""
+        example = [labeled(f"expected{name}:", part.want), labeled(f"     got{name}:", part.got), "", *example]
     unreadable = not inquiry.sources and "Its source cannot be read, so the check cannot point to a line."
     return Result(
         Status.CRASHED if crash else Status.WRONG,
@@ -46,36 +49,46 @@ def feedback(attempt: Attempt, failure: Trial) -> Result:
     )
 
 
-def _cause(inquiry: Inquiry, failure: Trial, crash: Crash | None) -> Cause | None:
+def _cause(ask: Inquiry, failure: Trial, crash: Crash | None) -> Cause | None:
     """Ask the most specific questions first."""
     if failure.misshapen:
-        repair = "lacks the key" in failure.misshapen and (inquiry.misplacement() or inquiry.repair())
-        return repair or Cause(failure.misshapen, inquiry.evidence.trial.run.ended_at)
-    if cause := inquiry.notebook_data():
+        searches = [ask.misplacement, ask.repair] if " lacks " in failure.misshapen else []
+        return _first(*searches) or Cause(failure.misshapen, ask.evidence.trial.run.ended_at)
+    if cause := ask.notebook_data():
         return cause
     if crash:
-        cause = None
-        if not isinstance(failure.run.error, NameError | AssertionError) and "module" not in crash.summary:
-            cause = inquiry.repair() or inquiry.misplacement() or inquiry.misused_argument()
-            cause = cause or inquiry.known_mistake() or inquiry.imitation() or inquiry.kind_of_input()
+        searches = [ask.wrong_signature, ask.repair, ask.misplacement, ask.known_mistake, ask.imitation]
+        cause = None if crash.says_it_all else _first(*searches, ask.kind_of_input)
         return cause or (Cause(crash.meaning) if crash.meaning else None)
-    if not (failure.wrong_value or failure.audit):
-        return inquiry.side_effect()
     if failure.audit:
-        if not inquiry.exercise.exact and (repair := inquiry.repair()):
-            return Cause(failure.audit, repair.place)
-        return inquiry.misplacement() or Cause(failure.audit)
-    if all(same(part.got.ravel(), part.want.ravel()) for part in failure.parts) and (cause := inquiry.relation()):
-        repair = inquiry.repair()  # only a shape is off, and many unrelated edits would mend that
-        return Cause(cause.diagnosis, repair.place if repair else None)
-    cause = inquiry.misplacement() or inquiry.known_mistake() or inquiry.repair() or inquiry.misused_argument()
-    cause = cause or inquiry.imitation() or inquiry.partial or inquiry.relation()
-    cause = cause or inquiry.side_effect() or inquiry.kind_of_input() or inquiry.region()
-    cause = cause or inquiry.double_repair()
+        return (ask.misplacement() if ask.exercise.exact else None) or _located(failure.audit, ask)
+    if not failure.wrong_value:
+        return ask.side_effect()
+    # Many unrelated edits can mend a shape, so when only a shape is off, say just that.
+    if all(same(part.got.ravel(), part.want.ravel()) for part in failure.parts) and (cause := ask.relation()):
+        return _located(cause.diagnosis, ask)
+    if cause := ask.misplacement():
+        return cause
+    known, repair = ask.known_mistake(), None if ask.exercise.truth_table else ask.repair()
+    if known and not (repair and ask.is_constant):
+        return known._replace(place=repair.place) if repair else known
+    cause = repair or _first(ask.wrong_signature, ask.ignored_argument, ask.imitation)
+    cause = cause or ask.partial
+    cause = cause or _first(ask.relation, ask.side_effect, ask.kind_of_input, ask.region, ask.double_repair)
     misfit = next((part for part in failure.parts if part.got.shape != part.want.shape), None)
     if misfit and not cause:
         return Cause(f"{sentence(misfit.name)} has shape {misfit.got.shape}, but it should have {misfit.want.shape}.")
     return cause
+
+
+def _first(*searches: Callable[[], Cause | None]) -> Cause | None:
+    return next(filter(None, (search() for search in searches)), None)
+
+
+def _located(diagnosis: str, inquiry: Inquiry) -> Cause:
+    """A diagnosis that needs no search, with the line of a repair if there is one."""
+    repair = inquiry.repair()
+    return Cause(diagnosis, repair.place if repair else None)
 
 
 def _pointer(place: Place | None) -> list[str]:

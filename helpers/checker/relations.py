@@ -1,12 +1,14 @@
 """Say how a wrong value relates to the right one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
+from ..graded.activations import sigmoid
 from .values import ABSOLUTE, RELATIVE, Part, same, sentence
 
 Quantities = Mapping[str, np.ndarray]  # other values of the same case, by their description
+LAST_STEPS: dict[str, Callable] = {"exponential": np.exp, "square root": np.sqrt, "sigmoid": sigmoid, "tanh": np.tanh}
 
 
 def relate(observations: Sequence[tuple[Part, Quantities]]) -> str | None:
@@ -44,6 +46,11 @@ def _relations(part: Part, quantities: Quantities) -> Iterator[str]:
             yield "is right in its first row, but the other rows are never filled in."
     if same(got, 1 - want):
         yield "is 1 minus what it should be, so it is the wrong way around."
+    for name, finish in LAST_STEPS.items():
+        if same(finish(got), want):
+            yield f"is one step short: its {name} is the right value."
+        if same(got, finish(want)):
+            yield f"has gone one step too far: it is the {name} of the right value."
     if (want != want.round()).any():
         if same(got, np.trunc(want)):
             yield "has lost its fractions. An array of integers cuts off whatever is stored in it: make it floats."

@@ -32,6 +32,7 @@ class Step(NamedTuple):
     name: str
     value: np.ndarray
     place: Place
+    at_first: np.ndarray | None = None  # a copy, since later lines may fill the array in
 
 
 @dataclass
@@ -102,7 +103,7 @@ def run(function: Callable, arguments: tuple, watch: Collection[CodeType], limit
                 result.ended_at = place = Place(frame.f_code, line)
                 for key, value in _variables(frame):
                     if seen.get(key) is not value and (array := numbers(value)) is not None:
-                        result.steps.append(Step(key[-1], array, place))
+                        result.steps.append(Step(key[-1], array, place, array.copy()))
                     seen[key] = value
                 if not result.changed_at and not all(map(unchanged, given, arguments)):
                     result.changed_at = place

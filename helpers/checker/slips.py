@@ -27,8 +27,8 @@ OPERATORS: dict[type, tuple[str, str, list[type]]] = {  # symbol, what it does, 
     ast.Sub: ("-", "subtracts", [ast.Add]),
     ast.Mult: ("*", "multiplies element by element", [ast.MatMult, ast.Div, ast.Add, ast.Pow]),
     ast.MatMult: ("@", "takes a matrix product", [ast.Mult]),
-    ast.Div: ("/", "divides", [ast.Mult]),
-    ast.FloorDiv: ("//", "divides and rounds down", [ast.Div]),
+    ast.Div: ("/", "divides", [ast.Mult, ast.FloorDiv]),
+    ast.FloorDiv: ("//", "keeps only the whole part of a division", [ast.Div]),
     ast.Pow: ("**", "raises to a power", [ast.Mult]),
     ast.BitXor: ("^", "takes a bitwise XOR", [ast.Pow]),
 }
@@ -43,7 +43,7 @@ FAMILIES: list[dict[str, str]] = [  # functions that are mistaken for one anothe
     {"zeros_like": "", "ones_like": "makes ones shaped like an array", "ones": ""},
     {"std": "takes the standard deviation", "var": "takes the variance"},
     {"sqrt": "takes the square root", "square": "squares"},
-    {"tanh": "is the hyperbolic tangent", "tan": "is the tangent of an angle", "arctan": "", "sinh": "", "cosh": ""},
+    {"tanh": "", "tan": "", "arctan": "", "sinh": "", "cosh": ""},
     dict.fromkeys(["sigmoid", "tanh", "relu", "softmax", "softmax_columns"], ""),
     dict.fromkeys(["sigmoid_derivative", "tanh_derivative", "relu_derivative", "sigmoid", "tanh", "relu"], ""),
     dict.fromkeys(["AND", "NAND", "OR"], ""),
@@ -88,9 +88,13 @@ class _Finder:
         self.quotes: dict[ast.AST, str] = {}
         self.parent = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
         self.variables = {arg.arg: 0 for arg in source.tree.args.args}  # name -> first line that sets it
+        self.overwritten: dict[str, int] = {}  # the same, counting a parameter only when it is assigned to
         for node in self.nodes:
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                 self.variables.setdefault(node.id, node.lineno)
+                sources = {each.id for each in ast.walk(self.statement(node)) if isinstance(each, ast.Name)}
+                if sources & (self.variables.keys() - {node.id}):  # not just a conversion, as in x = np.array(x)
+                    self.overwritten.setdefault(node.id, node.lineno)
         self.used = {node.id for node in self.nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
 
     def everywhere(self) -> Iterator[Slip]:
@@ -114,6 +118,13 @@ class _Finder:
         while isinstance(parent, ast.Attribute | ast.keyword | ast.UnaryOp | ast.Tuple | ast.Slice | ast.JoinedStr):
             parent = self.parent.get(parent, node if parent is not node else ast.Pass())
         return self.quote(parent if hasattr(parent, "lineno") and len(self.source.text(parent)) < 70 else node)
+
+    def statement(self, node: ast.AST) -> ast.AST:
+        return node if isinstance(node, ast.stmt) or node not in self.parent else self.statement(self.parent[node])
+
+    def in_loop(self, node: ast.AST) -> bool:
+        parent = self.parent.get(node)
+        return parent is not None and (isinstance(parent, ast.For | ast.While) or self.in_loop(parent))
 
     def swap(self, node: ast.AST, new: str, mends: str | None, makes: str | None = None, **more: Any) -> Slip:
         return Slip(((*self.source.span(node), new),), self.source.line_of(node), mends, makes, **more)
@@ -151,7 +162,8 @@ class _Finder:
         symbol, does, others = OPERATORS[type(node.op)]
         for other in others:
             new, should, _ = OPERATORS[other]
-            if other is not ast.Pow or isinstance(right, ast.Constant):
+            counts = whole.startswith("`len(") or self.kinds.get(self.source.text(left)) == "whole number"
+            if (other is not ast.Pow or isinstance(right, ast.Constant)) and (other is not ast.FloorDiv or counts):
                 mends = f"In {whole}, the `{symbol}` {does}, but the equation {should} there."
                 makes = f"Where the equation has {whole}, which {does}, your code {should}."
                 if "@" not in (symbol, new):
@@ -218,6 +230,27 @@ class _Finder:
     def Name(self, node: ast.Name) -> Iterator[Slip]:
         if node.id in self.variables:
             yield from self.operand(node, node.id)
+        if self.kinds.get(node.id) == "whole number" and self.is_index(node):
+            for change, way in (("- 1", "before"), ("+ 1", "after")):
+                says = f"{self.lookup(node)} is off by one: it needs the entry {way} number `{node.id}`."
+                yield self.swap(node, f"({node.id} {change})", says, rank=0)
+        if self.variables.get(node.id) == 0 and 0 < self.overwritten.get(node.id, 0) < node.lineno:
+            top, (start, end) = self.source.tree.body[0], self.source.span(node)  # type: ignore[index]
+            keep = (at := self.source.span(top)[0], at, f"_given = {node.id}\n{' ' * top.col_offset}")
+            says = f"{self.around(node)} needs the original `{node.id}`, but an earlier line has overwritten it."
+            yield Slip((keep, (start, end, "_given")), self.source.line_of(node), says, rank=-2)
+
+    def is_index(self, node: ast.Name) -> bool:
+        parent = self.parent.get(node)
+        in_key = isinstance(parent, ast.FormattedValue) or getattr(getattr(parent, "func", None), "id", "") == "str"
+        return in_key or getattr(parent, "slice", None) is node
+
+    def lookup(self, node: ast.AST) -> str:
+        """The subscript that a node is part of."""
+        whole: ast.AST | None = node
+        while whole and not isinstance(whole, ast.Subscript):
+            whole = self.parent.get(whole)
+        return self.quote(whole or node)
 
     def Subscript(self, node: ast.Subscript) -> Iterator[Slip]:
         if isinstance(node.value, ast.Name) and isinstance(node.slice, ast.Constant):
@@ -234,7 +267,7 @@ class _Finder:
             alike = len(_letters(other) ^ letters) <= 2
             if its_kind == kind or (alike and isinstance(kind, tuple) and isinstance(its_kind, tuple)):
                 mends = f"{where} uses {self.quote(node)} where `{other}` belongs."
-                makes = f"Your code uses `{other}` where the equation has `{name}`."
+                makes = None if kind == "whole number" else f"Your code uses `{other}` where the equation has `{name}`."
                 rank = (its_kind != kind) + (not alike) + entry
                 if other not in self.used and not entry and self.variables[other]:
                     mends, rank = f"{mends[:-1]}: `{other}` is computed but never used.", -2
@@ -275,7 +308,7 @@ class _Finder:
             kind = self.kinds.get(name)
             sizes = [f"{name}.shape[{axis}]" for axis in range(len(kind))] if isinstance(kind, tuple) else []
             for size in sizes + [name] * (kind == "whole number"):
-                yield self.swap(node, size, f"{says} the argument `{name}`.", habit=(node.value, size))
+                yield self.swap(node, size, f"{says} the argument `{name}`.", rank=-1, habit=(node.value, size))
 
     def Call(self, node: ast.Call) -> Iterator[Slip]:
         func, args, whole = node.func, node.args, self.quote(node)
@@ -287,8 +320,17 @@ class _Finder:
             makes = f"Your code uses `{other}` where the equation has `{name}`."
             if name in DOES and other in DOES and other not in self.functions:
                 mends = f"In {whole}, `{name}` {DOES[name]}, but this step needs a function that {DOES[other]}."
+            if (name, other) == ("sum", "mean"):
+                mends = f"{whole} adds up but never divides, and the equation has a 1/m there: it is an average."
             new = f"{owner}__mul__" if other == "multiply" and len(args) == 1 else new
-            yield self.swap(func, new, mends, makes, rank=-2 * other.isupper(), habit=(name, other))
+            yield self.swap(
+                func,
+                new,
+                mends,
+                makes,
+                rank=-2 if other.isupper() else int(other in self.functions),
+                habit=(name, other),
+            )
         is_method = isinstance(func, ast.Attribute) and owner not in ("np.", "numpy.", "math.", "np.random.")
         if name in REDUCTIONS and not owner:
             says = f"Python's own `{name}` does not work along an array's axes as NumPy's does. See {whole}."
@@ -297,7 +339,9 @@ class _Finder:
             yield from self.reduction(node)
         if (subject := func.value if is_method else args[0] if args else None) is not None:  # type: ignore[attr-defined]
             mends = f"{whole} applies `{name}` where none belongs."
-            yield self.swap(node, self.group(subject), mends, f"The `{name}` is missing: the equation has {whole}.")
+            yield self.swap(
+                node, self.group(subject), mends, f"The `{name}` is missing: the equation has {whole}.", rank=0
+            )
         for inner in args:
             if isinstance(inner, ast.BinOp | ast.Compare):
                 yield from self.narrower(node, inner)
@@ -377,7 +421,7 @@ class _Finder:
         if isinstance(target, ast.Name) and target.id not in self.used:
             for other in [name for name, line in self.variables.items() if line < node.lineno]:
                 says = f"The new value is stored in `{target.id}`, which nothing reads, so `{other}` never changes."
-                yield self.swap(target, other, says, rank=-1 if isinstance(self.parent.get(node), ast.For) else 3)
+                yield self.swap(target, other, says, rank=-1 if self.in_loop(node) else 3)
 
     def Expr(self, node: ast.Expr) -> Iterator[Slip]:
         if not self.source.text(node).startswith("print"):

@@ -3,6 +3,7 @@
 import ast
 import dis
 import inspect
+import re
 from collections.abc import Callable
 from types import CodeType
 
@@ -28,8 +29,8 @@ def unfinished(exercise: Exercise, answer: Callable) -> str | None:
         gaps = [n for n in source.body if isinstance(n, ast.Constant) and n.value is ... and n not in fine]
         if gaps:
             return f"Replace the `...` on line {min(map(source.line_of, gaps))} with your code."
-    # Bytecode needs no source. A body with nothing in it loads no variable, and no constant but these.
-    loaded = [step.argval for step in dis.get_instructions(code) if "LOAD" in step.opname or "CONST" in step.opname]
+    # Bytecode needs no source. A body with nothing in it has no loop, no variable, and no constant but these.
+    loaded = [step.argval for step in dis.get_instructions(code) if re.search("LOAD|CONST|JUMP", step.opname)]
     if all(value in (None, ...) for value in loaded) or loaded[:1] == ["NotImplementedError"]:
         return "Write the body of the function, and run the cell again."
     return None

@@ -89,7 +89,7 @@ def parts(got: Any, want: Any, names: Sequence[str]) -> Iterator[Part]:
         if missing := [repr(key) for key in want if key not in got]:
             extra = [repr(key) for key in got if key not in want]
             instead = f" It has {listed(extra)} instead, and keys must match exactly." if extra else ""
-            raise Misshapen(f"The dictionary that it returns lacks the key {listed(missing)}.{instead}")
+            raise Misshapen(f"The dictionary that it returns lacks {listed(missing)}.{instead}")
         for key in want:
             yield from parts(got[key], want[key], [key])
     elif (array := numbers(got)) is None:

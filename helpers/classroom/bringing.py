@@ -23,6 +23,6 @@ def bring_answers(*chapters: int) -> None:
                 names.append(name)
     where = f"chapter{'s' * (len(chapters) > 1)} {listed([str(chapter) for chapter in chapters])}"
     if names:
-        print(f"Brought from {where}: your {listed(list(dict.fromkeys(names)))}.")
+        print(f"From {where}, `best` will use your {listed(list(dict.fromkeys(names)))}.")
     else:
         print(f"No passing answers are saved in {where} yet, so the workbook's will stand in.")

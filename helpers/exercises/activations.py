@@ -51,6 +51,7 @@ EXERCISES = [
         why="Its output lies between 0 and 1, so from chapter 5 on it serves as a probability.",
         extreme=(FAR, OVERFLOWS + "`solution` shows a guard."),
         mistakes=[
+            Mistake("np.exp(-x)", "2.718 ** -x", "It uses 2.718, which is only close to e. `np.exp` is exact."),
             Mistake("exp(-x)", "exp(x)", "The curve falls where it should rise: the exponent has the wrong sign."),
             Mistake(
                 "1 / (1 + np.exp(-x))",
@@ -68,6 +69,11 @@ EXERCISES = [
         mistakes=[
             Mistake("np.tanh(x)", "sigmoid(x)", "This is the sigmoid, which runs from 0 to 1. tanh runs from -1 to 1."),
             Mistake("np.tanh(x)", "np.tanh(x / 2)", "The curve is half as steep as tanh: x is short of a factor of 2."),
+            Mistake(
+                "np.tanh(x)",
+                "np.exp(x) - np.exp(-x) / np.exp(x) + np.exp(-x)",
+                "The top and the bottom of the fraction each need brackets, since Python divides first.",
+            ),
             Mistake("np.tanh(x)", "1 / np.tanh(x)", "The fraction is upside down: the difference belongs on top."),
         ],
     ),

@@ -185,8 +185,8 @@ EXERCISES = [
             Mistake("(A2 > 0.5).astype(int)", "A2", "It returns the probabilities. Turn them into classes, 0 or 1."),
             Mistake("(A2 > 0.5)", "(A2 + 0.5)", "It gives 1 at exactly 0.5. The class is 1 only above 0.5."),
             Mistake("A2 > 0.5", '_["Z2"] > 0.5', "It compares Z2, from before the sigmoid, with 0.5. Compare A2."),
-            Mistake("A2 > 0.5", "A2 > 0", "Everything is class 1, since a probability is always above a cutoff of 0."),
-            Mistake("(A2 > 0.5)", "A2", "Everything is class 0, as when probabilities are cut down to integers."),
+            Mistake("A2 > 0.5", "A2 > 0", "Everything is class 1: what it compares is always above its cutoff."),
+            Mistake("(A2 > 0.5)", "A2", "Everything is class 0: what it compares never gets above its cutoff."),
         ],
     ),
 ]

@@ -63,7 +63,7 @@ EXERCISES = [
     Exercise(
         deep.deep_forward,
         _forward_cases,
-        returns=["AL", "cache"],
+        returns=["the output A", "cache"],
         hints=[
             "Inside the loop, `A` is the previous layer's output, and `parameters[f\"W{l}\"]` is this layer's W.",
             "Compute Z, then A with `output` if `l == L` and with `g` otherwise. Store both in the cache.",
@@ -84,7 +84,10 @@ EXERCISES = [
             (normal(rng, 3, 4), normal(rng, 3, 4)),
         ],
         returns=["dZ"],
-        hints=["Z decides whether the gate is open. dA is what goes through.", "Multiply dA by ReLU's slope at Z."],
+        hints=[
+            "Z decides whether the gate is open. dA is what goes through.",
+            "`Z > 0` acts as 1 or 0 when you multiply by it.",
+        ],
         why="An open gate passes the gradient on at full size, however many layers it has to cross.",
         mistakes=[
             Mistake("Z > 0", "dA > 0", "The gate looks at the sign of dA. It is Z that says whether a unit was on."),
@@ -130,7 +133,7 @@ EXERCISES = [
         hints=["The two methods differ only in the number on top.", 'Test `method == "he"`, and use `np.sqrt`.'],
         why="Unlike 0.01, this scale adapts to the layer, so signals keep their size at any width and depth.",
         mistakes=[
-            Mistake("np.sqrt(", "(", "This is the variance. The standard deviation is its square root."),
+            Mistake("np.sqrt(", "(", "The square root is missing."),
             Mistake("gain /", "(3 - gain) /", "He and Xavier are swapped. He has the 2, to make up for ReLU."),
         ],
     ),

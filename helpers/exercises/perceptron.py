@@ -64,13 +64,17 @@ EXERCISES = [
         why="Every unit in every later network starts with this weighted sum.",
         mistakes=[
             Mistake("total > 0", "total >= 0", "It fires when the total is exactly zero. It must be above zero."),
+            Mistake("int(total > 0)", "w * x + b > 0", "The products are never added up, so each input decides alone."),
             Mistake("int(total > 0)", "total", "It returns the weighted sum itself, and never turns it into 0 or 1."),
             Mistake("np.sum(w * x) + b", "np.sum(w * x + b)", "The bias is inside the sum, so it counts many times."),
         ],
     ),
     _gate(
         gates.AND,
-        ["One input alone must not beat the bias, and two together must.", "With both weights at 1, try -1.5."],
+        [
+            "One input alone must not beat the bias, and two together must.",
+            "With both weights at 1, try a bias of -1.5.",
+        ],
         "Infinitely many weights give this table. Any line between the corners will do.",
     ),
     _gate(

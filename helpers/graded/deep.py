@@ -9,7 +9,7 @@ from .kinds import Activation, Array, Columns, Named
 
 
 def deep_forward(X: Columns, parameters: Named, g: Activation, output: Activation = sigmoid) -> tuple[Array, Named]:
-    """The last layer's activations, and a cache of A0, Z1, A1, ..., ZL, AL."""
+    """The last layer's activations, and a cache of A0, Z1, A1, Z2, A2 and so on."""
     L = len(parameters) // 2
     A = X
     cache = {"A0": X}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..answers import best
-from .artists import CLASSES, DOTS, INK, PALE
+from .artists import CLASSES, DOTS, GRAY, INK, PALE
 from .live import LiveFigure, slider
 from .planes import Plane, straight
 
@@ -27,6 +27,8 @@ def bending() -> LiveFigure:
     rules = np.hstack([rules, rules[::-1]])
     before = lab.axes(70, 275, "x₁", "x₂", height=275, xlim=LIMITS, ylim=LIMITS, xticks=TICKS, yticks=TICKS)
     before.plot(*rules, color=PALE, linewidth=0.8)
+    for w, b in zip(W, B[:, 0], strict=True):
+        before.plot(*straight(w, b), color=GRAY, linestyle="--", linewidth=1)
     for k, look in enumerate(CLASSES):
         before.plot(*X[:, Y[0] == k], **DOTS | look)
     lab.title(before).text = "the input: no line will do"

@@ -27,11 +27,11 @@ def vanishing_gradients() -> LiveFigure:
     initialize, forward, backward = best.initialize_deep, best.deep_forward, best.deep_backward
     lab = LiveFigure(
         "The size of the gradient in each layer. Under sigmoid it shrinks steadily toward the first layer.",
-        depth=slider("hidden layers", 10, 1, 12, 1),
+        depth=slider("hidden layers", 10, 1, 10, 1),
         method=menu("weights", STARTS[:2]),
     )
     ax = lab.axes(75, 530, "layer (1 is next to the input)", "typical size of dW", yscale="log")
-    ax.set(xlim=(0.5, 13.5), ylim=(1e-11, 10), xticks=range(1, 14))
+    ax.set(xlim=(0.5, 11.5), ylim=(1e-9, 10), xticks=range(1, 12))
     ax.minorticks_off()
     curves = []
     for k, name in enumerate(["sigmoid", "tanh", "ReLU"]):
@@ -46,6 +46,7 @@ def vanishing_gradients() -> LiveFigure:
             grads = backward(parameters, forward(X, parameters, g)[1], Y, g_prime)
             sizes = [np.sqrt(np.mean(grads[f"dW{l}"] ** 2)) for l in layers]
             line.set_data(layers, sizes)
-        title.text = f"under sigmoid, layer 1 gets 1/{float(f'{sizes[-1] / sizes[0]:.2g}'):,.0f} of the last layer's"
+        ratio = float(f"{sizes[-1] / sizes[0]:.2g}")
+        title.text = f"under sigmoid, layer 1 gets 1/{ratio:,.0f} of the last layer's gradient"
 
     return lab.driven_by(update)

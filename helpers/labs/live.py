@@ -155,10 +155,10 @@ class LiveFigure:
             pending += getattr(widget, "children", ())
             pending += [getattr(widget, part) for part in ("layout", "style") if hasattr(widget, part)]
             widget.close()
+        # The notebook's history of outputs still holds this object, so it must let go of everything large.
+        for name in ("figure", "canvas", "image", "note", "update"):
+            vars(self).pop(name, None)
         self.box, self.controls, self.artists, self._background = None, {}, [], None
-        self.update = lambda **_: None
-        self.figure = Figure()
-        self.canvas = FigureCanvasAgg(self.figure)
 
     def _ipython_display_(self) -> None:
         """Show the widgets, with a still of the first frame for viewers that have no kernel."""

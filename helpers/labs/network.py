@@ -12,7 +12,7 @@ def network() -> LiveFigure:
     weights, forward, sigmoid = best.init_network(), best.forward, best.sigmoid
     outputs = {"identity": best.identity_function, "sigmoid": sigmoid, "softmax": best.softmax}
     lab = LiveFigure(
-        "The 2-3-2-2 network. Each circle holds a unit's output, with its weighted sum a above it.",
+        "The 2-3-2-2 network. Each circle holds a unit's output, with its weighted sum above it.",
         x1=slider("input x₁", 1.0, -8, 8),
         x2=slider("input x₂", 0.5, -8, 8),
         output=menu("output", list(outputs)),
@@ -37,7 +37,7 @@ def network() -> LiveFigure:
         for label, value in zip(inside, np.concatenate(values), strict=True):
             label.text = f"{value:.3f}"
         for label, value in zip(above, np.concatenate(sums), strict=True):
-            label.text = f"a = {value:.2f}"
+            label.text = f"sum {value:.2f}"
 
     return lab.driven_by(update)
 

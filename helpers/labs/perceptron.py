@@ -35,7 +35,7 @@ def perceptron() -> LiveFigure:
     )
     plane = _square(lab, 55)
     move = plane.scatter(CORNERS, np.array([TABLES["AND"]]), markersize=12)
-    plane.title.text = "blue side: fires.  Triangles should."
+    plane.title.text = "it fires on the blue side"
     table = lab.axes(370, 380, xlim=(0, 6), ylim=(5.2, -0.6))
     for x, heading in zip([0.7, 2.2, 3.6, 4.6], ["(x₁, x₂)", "w·x + b", "output", "goal"], strict=True):
         caption(table, x, 0, heading, color=GRAY)

@@ -53,7 +53,7 @@ def load_csv(
     if not keep.all():
         where = _some([f"{sheet.names[i]} ({gaps.sum()})" for i, gaps in missing.items() if gaps.any()])
         rows = _some([str(row) for row in np.compress(~keep, sheet.rows)])
-        notes.append(f"Left out {_count((~keep).sum(), 'row')} with gaps (row {rows}). The gaps are in {where}.")
+        notes.append(f"Left out {_count((~keep).sum(), 'row')} with gaps: {rows}. The gaps are in {where}.")
     if not keep.any():
         raise ValueError(f"No complete row is left. {notes[-1]} Pass ignore=[...] to do without a column.")
 
@@ -87,9 +87,9 @@ def _features(sheet: Sheet, indexes: list[int], decimal: str | None, notes: list
                 found = _some([f"{tidy(cell)[:30]!r} in row {row}" for row, cell in strays])
                 notes.append(f"{name} holds numbers, apart from {found}. Each counts as a gap.")
         elif name or any(map(str.strip, cells)):
-            others.append(name or f"the unnamed column {i + 1}")
+            others.append(f"{name} (not numbers)" if name else f"column {i + 1} (no name)")
     if others:
-        notes.append(f"Left out {_count(len(others), 'column')} without numbers or a name: {_some(others, 100)}.")
+        notes.append(f"Left out {_count(len(others), 'column')}: {_some(others, 100)}.")
     if not numeric:
         raise ValueError(" ".join(["There is no column of numbers to learn from.", *notes]))
 
