@@ -77,6 +77,8 @@ class Best:
 
 def credit_line(credits: Credits) -> str:
     """A sentence that says whose code ran."""
+    if len(credits) > 6 and not any(credits.values()):
+        return "Ran the workbook's code throughout."
     owners = {"your": True, "the workbook's": False}
     groups = {whose: [name for name in credits if credits[name] is flag] for whose, flag in owners.items()}
     return "Ran " + "; ".join(f"{whose} {listed(names)}" for whose, names in groups.items() if names) + "."

@@ -44,6 +44,7 @@ def solution(name: str | Callable) -> Note:
     name = _name_of(name)
     if name not in EXERCISES:
         return Note(f"No solution: {name}", [_no_such(name)])
+    # The heading is a comment, so that the whole text can be pasted into a cell.
     return Note(f"# One way to write {name}", [Code(solution_text(EXERCISES[name].function))])
 
 

@@ -28,7 +28,7 @@ def test_solve_an_exercise_and_move_a_slider(tmp_path):
         exercise = lab.find("def sigmoid(")
         for body, verdict in [
             ("...", "Not started"),
-            ("1 / 1 + np.exp(-x)", "brackets"),
+            ("1 / 1 + np.exp(-x)", "parentheses"),
             ("1/(1+np.exp(-x))", "Passed"),
         ]:
             cell = lab.run(exercise, f"def sigmoid(x):\n    return {body}\ncheck(sigmoid)")

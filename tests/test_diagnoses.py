@@ -52,7 +52,7 @@ KINDS = {
     "no axis": (slip(BACK, "axis=1, keepdims=True", ""), "no axis"),
     "rank 1": (slip(FORWARD, "sigmoid(Z2)", "sigmoid(Z2).ravel()"), "axis is missing"),
     "whole batch": (slip("softmax", "np.sum(powers, axis=-1, keepdims=True)", "powers.sum()"), "whole batch"),
-    "precedence": (one_liner("sigmoid", "x", "return 1 / 1 + np.exp(-x)"), "brackets"),
+    "precedence": (one_liner("sigmoid", "x", "return 1 / 1 + np.exp(-x)"), "parentheses"),
     ">=": (slip("step_function", "x > 0", "x >= 0"), "boundary"),
     "abs(x)": (one_liner("step_function", "x", "return (x / abs(x) + 1) / 2"), "NaN"),
     "np.int": (slip("step_function", "(int)", "(np.int)"), "`np.int` is gone"),

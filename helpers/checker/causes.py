@@ -47,7 +47,7 @@ class Inquiry:
 
     @property
     def is_constant(self) -> bool:
-        """Whether it gives one number for everything, as too many different mistakes do."""
+        """Whether it gives one number foreverything, as too many different mistakes do."""
         return len({value for trial in self.trials for part in trial.parts for value in part.got.flat}) < 2
 
     def notebook_data(self) -> Cause | None:
@@ -172,7 +172,7 @@ class Inquiry:
         return self._first_repair(pairs, self.time_left // 2) if not self.exercise.truth_table else None
 
     def _first_repair(self, candidates: list[tuple[Source, Slip]], budget: int) -> Cause | None:
-        limit = 20 * self.failure.run.lines + 5000
+        limit = 12 * self.failure.run.lines + (200 if self.exercise.trains else 5000)  # an edit may loop forever
         for source, slip in self._affordable(candidates, budget, candidates[0][0]) if candidates else ():
             code = source.edited(slip.splices)
             if not (code and slip.mends):

@@ -22,7 +22,10 @@ MEANINGS = [
     (r"^MemoryError|Unable to allocate", "It asks for more memory than there is. Check the sizes of its arrays."),
     (r"no attribute '(int|float)'", "`np.{0}` is gone from NumPy. Python's own `{0}` does the same job."),
     (r"module '(\w+)[\w.]*' has no attribute '(\w+)'", "`{0}` has nothing called `{1}`. Check the spelling."),
-    (r"'dict' object has no attribute '(\w+)'", "A dictionary's entries are read with brackets, not with `.{0}`."),
+    (
+        r"'dict' object has no attribute '(\w+)'",
+        "A dictionary's entries are read with square brackets, not with `.{0}`.",
+    ),
     (r"'(\w+)[\w.]*' object has no attribute '(\w+)'", "It asks for `.{1}` of a `{0}` value, which has no such thing."),
     (r"name '(\w+)' is not defined", "`{0}` is not defined here. Check its spelling against your other names."),
     (
@@ -71,7 +74,7 @@ MEANINGS = [
     ),
     (r"'tuple'|tuple indices", "A tuple is used as if it were one of its items. Unpack it first."),
     (r"unhashable type", 'It puts an array in a set, or uses one as a key. A dictionary needs `"key": value` pairs.'),
-    (r"object is not callable", "Round brackets follow a value that is not a function: is a `*` or `[ ]` meant?"),
+    (r"object is not callable", "Parentheses follow a value that is not a function: is a `*` or `[ ]` meant?"),
     (r"is not subscriptable", "Square brackets follow something that cannot be indexed."),
     (
         r"unexpected keyword argument '(\w+)'",

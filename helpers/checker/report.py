@@ -39,7 +39,7 @@ class Note:
         return (
             f'<div class="tex2jax_ignore mathjax_ignore" style="border-left:4px solid {self.color};'
             f'background:{self.color}14;padding:8px 12px;max-width:760px;line-height:1.5">'
-            f"<strong>{escape(self.heading)}</strong>{''.join(map(_html, self.blocks))}</div>"
+            f"<strong>{escape(self.heading.removeprefix('# '))}</strong>{''.join(map(_html, self.blocks))}</div>"
         )
 
 

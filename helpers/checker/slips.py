@@ -180,7 +180,7 @@ class _Finder:
         if symbol != "**":
             makes = f"The {piece} {self.quote(right)} is applied twice, where the equation has {whole}."
             yield self.swap(node, f"({self.group(node)} {symbol} {self.group(right)})", None, makes, rank=2)
-        says = f"{whole} is not grouped the way the equation is. Check its brackets: Python does `**` first, "
+        says = f"{whole} is not grouped the way the equation is. Check its parentheses: Python does `**` first, "
         says += "then `*`, `/` and `@` from left to right, then `+` and `-`."
         if isinstance(left, ast.BinOp) and type(left.op) in OPERATORS:
             inner = f"({self.group(left.right)} {symbol} {self.group(right)})"
@@ -193,7 +193,7 @@ class _Finder:
         for call, outside, layout in ((left, right, "{0} {2} {1}"), (right, left, "{1} {2} {0}")):
             if isinstance(call, ast.Call) and len(call.args) == 1 and not call.keywords:
                 inner = layout.format(self.group(call.args[0]), self.group(outside), symbol)
-                says = f"In {whole}, {self.quote(outside)} is outside the brackets of {self.quote(call.func)}. "
+                says = f"In {whole}, {self.quote(outside)} is outside the parentheses of {self.quote(call.func)}. "
                 yield self.swap(node, f"{self.source.text(call.func)}({inner})", says + "It belongs inside them.")
 
     def UnaryOp(self, node: ast.UnaryOp) -> Iterator[Slip]:
@@ -369,7 +369,7 @@ class _Finder:
             given = [kept if each is inner else each for each in (*node.args, *node.keywords)]
             call = f"{function}({', '.join(map(self.source.text, given))})"
             new = f"({self.source.between(start, a)}{call}{self.source.between(b, end)})"
-            says = f"In {self.quote(node)}, {self.quote(other)} is inside the brackets of `{function}`. "
+            says = f"In {self.quote(node)}, {self.quote(other)} is inside the parentheses of `{function}`. "
             yield self.swap(node, new, says + "It belongs outside them.", rank=0)
 
     def reduction(self, node: ast.Call) -> Iterator[Slip]:

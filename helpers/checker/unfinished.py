@@ -21,7 +21,7 @@ def unfinished(exercise: Exercise, answer: Callable) -> str | None:
     if code is None:
         return None
     if (answer.__doc__ or "").startswith(BUG_HUNT) and _fingerprint(code) == _planted(exercise):
-        return "Find the bug, mend it, and run the cell again."
+        return "Find the bug, fix it, and run the cell again."
     if source := read(code):
         indexes = [node.slice for node in source.body if isinstance(node, ast.Subscript)]
         fine = {node for index in indexes for node in ast.walk(index)}  # as in x[..., None]

@@ -5,6 +5,7 @@ and it keeps a broken cell from costing marks elsewhere.
 """
 
 import ast
+import copy
 import linecache
 import re
 import warnings
@@ -79,7 +80,18 @@ def _parse(text: str, number: int, label: str) -> list[Statement]:
         names = re.findall(r"^\s*def\s+([A-Za-z_]\w*)", text, re.M | re.A)
         return [Statement(number, filename, ast.Name(name, ast.Store()), says) for name in names]  # type: ignore[arg-type]
     linecache.cache[filename] = len(text), None, text.splitlines(keepends=True), filename
-    return [Statement(number, filename, node) for node in body]
+    return [Statement(number, filename, piece) for node in body for piece in _one_name_each(node)]
+
+
+def _one_name_each(node: ast.stmt) -> Iterator[ast.stmt]:
+    """Split an import, so that needing `sigmoid` does not load the plotting that shares its line."""
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        for alias in node.names:
+            single = copy.copy(node)
+            single.names = [alias]
+            yield single
+    else:
+        yield node
 
 
 def _top_level(node: ast.AST) -> Iterator[ast.AST]:

@@ -38,7 +38,7 @@ EXERCISES = [
             "A Python `if` cannot decide for a whole array, but a comparison such as `x > 0` can.",
             "The comparison gives True and False. The array method `.astype(int)` makes them 1 and 0.",
         ],
-        why="One comparison decided for every element at once. That habit replaces most loops in NumPy.",
+        why="One comparison decided forevery element at once. That habit replaces most loops in NumPy.",
         mistakes=[
             Mistake("x > 0", "x >= 0", "It gives 1 at exactly zero. The step is 1 only above zero: check `>=`."),
             Mistake("(x > 0).astype(int)", "np.sign(x)", "It gives -1 below zero, like `np.sign`. The step gives 0."),
@@ -47,7 +47,7 @@ EXERCISES = [
     Exercise(
         activations.sigmoid,
         inputs,
-        hints=["`np.exp(x)` is e to the power x, for a whole array.", "The whole denominator needs brackets."],
+        hints=["`np.exp(x)` is e to the power x, for a whole array.", "The whole denominator needs parentheses."],
         why="Its output lies between 0 and 1, so from chapter 5 on it serves as a probability.",
         extreme=(FAR, OVERFLOWS + "`solution` shows a guard."),
         mistakes=[
@@ -56,7 +56,7 @@ EXERCISES = [
             Mistake(
                 "1 / (1 + np.exp(-x))",
                 "1 + np.exp(-x)",
-                "The result is the denominator alone. Without brackets around it, Python divides 1 by 1 and then adds.",
+                "The result is the denominator alone. Without parentheses around it, Python divides 1 by 1 and then adds.",
             ),
         ],
     ),
@@ -72,7 +72,7 @@ EXERCISES = [
             Mistake(
                 "np.tanh(x)",
                 "np.exp(x) - np.exp(-x) / np.exp(x) + np.exp(-x)",
-                "The top and the bottom of the fraction each need brackets, since Python divides first.",
+                "The top and the bottom of the fraction each need parentheses, since Python divides first.",
             ),
             Mistake("np.tanh(x)", "1 / np.tanh(x)", "The fraction is upside down: the difference belongs on top."),
         ],

@@ -68,7 +68,7 @@ EXERCISES = [
         returns=["X_train", "X_test"],
         hints=[
             "A feature is a row, so take `mean` and `std` of `X_train` with `axis=1, keepdims=True`.",
-            "`np.where(std == 0, 1, std)` mends a constant feature. Use the same two columns on both sets.",
+            "`np.where(std == 0, 1, std)` fixes a constant feature. Use the same two columns on both sets.",
         ],
         why="The test set stands for data that you have not met yet, so nothing may be computed from it.",
         mistakes=[

@@ -13,7 +13,7 @@ EXERCISES = [
     Exercise(
         warm_up.average,
         lambda rng: [(4, 10), (-3, 8), (2.5, 2.5)],
-        hints=["Which does Python do first, `+` or `/`?", "Put brackets around the part that should happen first."],
-        why="A missing pair of brackets is also the most common way to get a sigmoid wrong.",
+        hints=["Which does Python do first, `+` or `/`?", "Put parentheses around the part that should happen first."],
+        why="A missing pair of parentheses is also the most common way to get a sigmoid wrong.",
     ),
 ]

@@ -29,7 +29,7 @@ class Dashboard:
             self.plane.scatter(*nothing, markerfacecolor="white", markeredgewidth=0.8, markersize=4),
         ]
 
-        ax = lab.axes(60, 325, "steps", "cost", 44, height=92, xlim=(0, MOST_STEPS), ylim=(0, 1))
+        ax = lab.axes(60, 325, "steps", "cost", 48, height=90, xlim=(0, MOST_STEPS), ylim=(0, 1))
         ax.set_xscale("symlog", linthresh=10, linscale=0.3)
         ax.set_xticks([0, 100, 1000, 10_000], ["0", "100", "1,000", "10,000"])
         ax.minorticks_off()
