@@ -130,6 +130,7 @@ def test_isolation(tmp_path, monkeypatch):
 def test_students_with_the_same_file_name_are_told_apart(tmp_path):
     paths = [write_notebook(tmp_path / name) for name in ("a/work.ipynb", "b/work.ipynb", "c.ipynb")]
     assert student_names(paths) == ["a/work", "b/work", "c"]
+    assert "If they belong to different learners" in grade(tmp_path, "class", Limits()).problems[0]
 
 
 def test_a_missing_path_and_a_careless_csv_are_refused(tmp_path):

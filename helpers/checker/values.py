@@ -117,7 +117,7 @@ def show(value: Any) -> str:
         return value.__doc__ if value.__module__.startswith("helpers.exercises") else value.__name__
     if (array := numbers(value)) is None:
         return repr(value)[:200]
-    digits: Any = {"float_kind": lambda number: f"{number + 0.0:.6g}"}
+    digits: Any = {"float_kind": lambda number: f"{number + 0.0:.{6 if array.size <= 6 else 4}g}"}
     return np.array2string(array, 100, separator=", ", formatter=digits, threshold=40, edgeitems=2)
 
 

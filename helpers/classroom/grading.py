@@ -83,6 +83,12 @@ def grade(path: Path, student: str, limits: Limits) -> Grade:
             notebooks[label] = code_cells(read_notebook(file))
         except Unreadable as problem:
             result.problems.append(f"{label} {problem}.")
+    homes = Counter(file.name for file in files if file.parent != folder)
+    if max(homes.values(), default=0) > 1:
+        result.problems.append(
+            "Several subfolders hold the same notebook, and the best answer in any of them counted. "
+            f"If they belong to different learners, name each one, as in `workbook grade {path.name}/*`."
+        )
     if not files:
         result.problems.append("The folder holds no notebook.")
     with tempfile.TemporaryDirectory(prefix="workbook-", ignore_cleanup_errors=True) as scratch:

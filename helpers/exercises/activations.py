@@ -56,7 +56,7 @@ EXERCISES = [
             Mistake(
                 "1 / (1 + np.exp(-x))",
                 "1 + np.exp(-x)",
-                "The result is the denominator alone. Without parentheses around it, Python divides 1 by 1 and then adds.",
+                "The result is the denominator alone. Without parentheses, Python divides 1 by 1 and then adds.",
             ),
         ],
     ),
