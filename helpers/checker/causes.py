@@ -277,9 +277,7 @@ class Inquiry:
         if not self.failure.side_effect:
             return None
         if name := self.failure.run.shared:
-            says = (
-                f"It fills in the notebook's `{name}` and returns that, so each call overwrites the last one's result."
-            )
+            says = f"It fills in and returns `{name}`, which all calls share, so each overwrites the last one's result."
             return Cause(says, self._mention(name))
         our = list(self.evidence.arguments)[self.failure.run.changed[0]]
         says = f"It changes its argument `{self.attempt.pairing.names[our]}`, so the caller's own data is overwritten. "

@@ -53,7 +53,7 @@ MEANINGS = [
         "The shapes do not fit an element-by-element operation: matched from the right, sizes must be equal or 1.",
     ),
     (r"'tuple' object cannot be interp", "It passes a tuple to a function that takes each size as its own argument."),
-    (r"as a data type", "It passes sizes one by one to a function that takes the whole shape as one tuple."),
+    (r"as a data type", "It passes values one by one where NumPy takes them as a single tuple or list."),
     (
         r"only integer scalar arrays|cannot be interpreted as an integer|array of integers|sequence of integers",
         "It passes data where a whole number belongs, such as a size or an axis. Check what that function takes.",

@@ -58,7 +58,7 @@ def _cause(ask: Inquiry, failure: Trial, crash: Crash | None) -> Cause | None:
         return cause
     if crash:
         searches = [ask.wrong_signature, ask.repair, ask.misplacement, ask.known_mistake, ask.imitation]
-        cause = None if crash.says_it_all else _first(*searches, ask.kind_of_input)
+        cause = None if crash.says_it_all else _first(*searches, ask.kind_of_input, ask.double_repair)
         return cause or (Cause(crash.meaning) if crash.meaning else None)
     if failure.audit:
         return (ask.misplacement() if ask.exercise.exact else None) or _located(failure.audit, ask)

@@ -55,13 +55,14 @@ class Isolated:
         ]
 
     def written_into(self, result: Any) -> str | None:
-        """The outside variable, if any, that the copy has changed and then returned as (part of) its result."""
+        """The outside variable or default value, if any, that the copy has changed and then returned."""
         pieces = [result, *result] if isinstance(result, tuple | list) else [result]
-        for name in self.data:
-            mine = self._namespace.get(name)
-            if any(mine is piece for piece in pieces) and not unchanged(mine, self.reads[name]):
-                return name
-        return None
+        lasting = [(name, self._namespace.get(name), self.reads[name]) for name in self.data]
+        for original, copy in self._copies.items():
+            names = original.__code__.co_varnames[: original.__code__.co_argcount][::-1]
+            lasting += zip(names, (copy.__defaults__ or ())[::-1], (original.__defaults__ or ())[::-1], strict=False)
+        changed = (name for name, now, was in lasting if any(now is p for p in pieces) and not unchanged(now, was))
+        return next(changed, None)
 
     def _copy(self, value: Any) -> Any:
         if not isinstance(value, FunctionType):

@@ -42,7 +42,7 @@ class Run:
     value: Any = None
     error: BaseException | None = None
     changed: list[int] = field(default_factory=list)  # positions of the arguments that it altered
-    shared: str | None = None  # a notebook variable that it filled in and returned
+    shared: str | None = None  # a notebook variable or default value that it filled in and returned
     called: set[CodeType] = field(default_factory=set)  # what it called, leaving out calls among graded functions
     lines: int = 0
     steps: list[Step] = field(default_factory=list)

@@ -194,7 +194,12 @@ class _Finder:
             if isinstance(call, ast.Call) and len(call.args) == 1 and not call.keywords:
                 inner = layout.format(self.group(call.args[0]), self.group(outside), symbol)
                 says = f"In {whole}, {self.quote(outside)} is outside the parentheses of {self.quote(call.func)}. "
-                yield self.swap(node, f"{self.source.text(call.func)}({inner})", says + "It belongs inside them.")
+                yield self.swap(
+                    node,
+                    f"{self.source.text(call.func)}({inner})",
+                    says + "It belongs inside them.",
+                    habit=("into", self.quote(call.func), symbol),
+                )
 
     def UnaryOp(self, node: ast.UnaryOp) -> Iterator[Slip]:
         if isinstance(node.op, ast.Invert):

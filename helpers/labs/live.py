@@ -5,6 +5,7 @@ background, and the result goes to an Image widget as a JPEG.
 """
 
 import base64
+import gc
 import io
 import traceback
 from collections.abc import Callable, Sequence
@@ -159,6 +160,7 @@ class LiveFigure:
         for name in ("figure", "canvas", "image", "note", "update"):
             vars(self).pop(name, None)
         self.box, self.controls, self.artists, self._background = None, {}, [], None
+        gc.collect()  # a figure is full of cycles, and would keep its pixels until some later collection
 
     def _ipython_display_(self) -> None:
         """Show the widgets, with a still of the first frame for viewers that have no kernel."""

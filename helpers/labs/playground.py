@@ -171,6 +171,6 @@ class Playground(LiveFigure):
 
     def close(self) -> None:
         self.pause()
-        super().close()
         self._dashboard = None
         del self.experiment.history[:-1]
+        super().close()
