@@ -82,11 +82,7 @@ gc.collect()
 count = lambda kind: sum(type(each).__name__ == kind for each in gc.get_objects())
 print(count("RendererAgg"), len(ipywidgets.widgets.widget._instances), count("Playground"))
 print(psutil.Process().memory_info().rss // 2**20)"""
-    cells = [
-        "import asyncio, gc, ipywidgets, psutil\nfrom helpers import labs",
-        *[rerun] * 30,
-        census,
-    ]  # the allocator settles
+    cells = ["import asyncio, gc, ipywidgets, psutil\nfrom helpers import labs", *[rerun] * 10, census]
     cells += [rerun] * 50 + [census]
     cells += ["before = len(lab.experiment.history)", "await asyncio.sleep(0.5)"]
     cells += ["assert lab.playing and len(lab.experiment.history) > before", "lab.pause()\nassert not lab.playing"]
@@ -94,4 +90,4 @@ print(psutil.Process().memory_info().rss // 2**20)"""
     NotebookClient(notebook, timeout=120, store_widget_state=False).execute()
     early, late = (cell.outputs[0].text.split() for cell in notebook.cells if cell.source == census)
     assert early[:3] == late[:3] and late[2] == "1"
-    assert int(late[3]) - int(early[3]) < 25  # MB; each playground that leaked would hold about 12
+    assert int(late[3]) - int(early[3]) < 15  # MB; each playground that leaked would hold about 12

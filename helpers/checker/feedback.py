@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from .attempt import Attempt, Trial
-from .causes import Cause, Inquiry
 from .crashes import Crash, explain
+from .inquiry import Cause, Inquiry
 from .report import Code, Result, Status
 from .running import Place
+from .searches import Searches
 from .source import read
 from .values import labeled, listed, same, sentence
 
@@ -51,43 +52,44 @@ def feedback(attempt: Attempt, failure: Trial) -> Result:
 
 def _cause(ask: Inquiry, failure: Trial, crash: Crash | None) -> Cause | None:
     """Ask the most specific questions first."""
+    search = Searches(ask)
     if failure.misshapen:
-        searches = [ask.misplacement, ask.repair] if " lacks " in failure.misshapen else []
-        return _first(*searches) or Cause(failure.misshapen, ask.evidence.trial.run.ended_at)
+        ways = [search.misplacement, search.repair] if " lacks " in failure.misshapen else []
+        return _first(*ways) or Cause(failure.misshapen, ask.evidence.trial.run.ended_at)
     if cause := ask.notebook_data():
         return cause
     if crash:
-        searches = [ask.wrong_signature, ask.repair, ask.misplacement, ask.known_mistake, ask.imitation]
-        cause = None if crash.says_it_all else _first(*searches, ask.kind_of_input, ask.double_repair)
+        ways = [ask.wrong_signature, search.repair, search.misplacement, search.known_mistake, search.imitation]
+        cause = None if crash.says_it_all else _first(*ways, ask.kind_of_input, search.double_repair)
         return cause or (Cause(crash.meaning) if crash.meaning else None)
     if failure.audit:
-        return (ask.misplacement() if ask.exercise.exact else None) or _located(failure.audit, ask)
+        return (search.misplacement() if ask.exercise.exact else None) or _located(failure.audit, search)
     if not failure.wrong_value:
         return ask.side_effect()
     # Many unrelated edits can mend a shape, so when only a shape is off, say just that.
     if all(same(part.got.ravel(), part.want.ravel()) for part in failure.parts) and (cause := ask.relation()):
-        return _located(cause.diagnosis, ask)
-    if cause := ask.misplacement():
+        return _located(cause.diagnosis, search)
+    if cause := search.misplacement():
         return cause
-    known, repair = ask.known_mistake(), None if ask.exercise.truth_table else ask.repair()
+    known, repair = search.known_mistake(), None if ask.exercise.truth_table else search.repair()
     if known and not (repair and ask.is_constant):
         return known._replace(place=repair.place) if repair else known
-    cause = repair or _first(ask.wrong_signature, ask.ignored_argument, ask.imitation)
-    cause = cause or ask.partial
-    cause = cause or _first(ask.relation, ask.side_effect, ask.kind_of_input, ask.region, ask.double_repair)
+    cause = repair or _first(ask.wrong_signature, ask.ignored_argument, search.imitation)
+    cause = cause or search.partial
+    cause = cause or _first(ask.relation, ask.side_effect, ask.kind_of_input, ask.region, search.double_repair)
     misfit = next((part for part in failure.parts if part.got.shape != part.want.shape), None)
     if misfit and not cause:
         return Cause(f"{sentence(misfit.name)} has shape {misfit.got.shape}, but it should have {misfit.want.shape}.")
     return cause
 
 
-def _first(*searches: Callable[[], Cause | None]) -> Cause | None:
-    return next(filter(None, (search() for search in searches)), None)
+def _first(*ways: Callable[[], Cause | None]) -> Cause | None:
+    return next(filter(None, (way() for way in ways)), None)
 
 
-def _located(diagnosis: str, inquiry: Inquiry) -> Cause:
+def _located(diagnosis: str, search: Searches) -> Cause:
     """A diagnosis that needs no search, with the line of a repair if there is one."""
-    repair = inquiry.repair()
+    repair = search.repair()
     return Cause(diagnosis, repair.place if repair else None)
 
 

@@ -13,7 +13,8 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from PIL import Image, ImageDraw, ImageFont
 
 # Okabe and Ito's palette, which color-blind readers can tell apart.
-ORANGE, BLUE, GREEN, PINK, SKY, GOLD = SERIES = "#d55e00", "#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#e69f00"
+SERIES = "#d55e00", "#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#e69f00"
+ORANGE, BLUE, GREEN = SERIES[:3]
 INK, GRAY, PALE = "#222222", "#777777", "#dddddd"
 DASHES = "-", "--", "-.", ":"
 DOTS: dict[str, Any] = {"linestyle": "", "markersize": 3.6, "markeredgewidth": 0}
