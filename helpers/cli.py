@@ -76,7 +76,8 @@ def grade(
         _fail(f"Nothing to grade at {', '.join(missing)}. `workbook` makes your own copy of the course.")
     if csv and (csv.suffix.lower() == ".ipynb" or csv.is_dir() or not csv.parent.is_dir()):
         _fail(f"--csv takes the name of a file to write in a folder that exists, such as grades.csv, not {csv}.")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers are ended too
+    for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):  # end the workers, as Ctrl+C does
+        signal.signal(stop, signal.default_int_handler)
     running = grade_all(paths, Limits(seconds, megabytes))
     try:
         bar = Console(stderr=True)

@@ -33,6 +33,8 @@ def guard(reference: Callable, function: Callable | None = None) -> Callable:
         given = {name: _convert(name, value, kinds[name]) for name, value in given.items()}
         trains = "num_iterations" in names
         _validate({name: given[name] for name in given if kinds[name] == "Columns"}, given, trains)
+        if "labels" in given:
+            _validate_labels(**given)
         with np.errstate(over="ignore"):  # an overflow to infinity saturates sigmoid, tanh and softmax, as it should
             if trains:
                 default = inspect.signature(reference).parameters["num_iterations"].default
@@ -70,11 +72,16 @@ def _convert(name: str, value: Any, kind: str) -> Any:
         if kind == "Columns":
             return np.atleast_2d(np.ascontiguousarray(value, dtype=float))
         if kind == "Labels":
-            return np.asarray(value).astype(int, casting="safe")
+            labels = np.asarray(value, dtype=float)
+            if labels.ndim != 1 or (labels % 1).any():
+                raise ValueError(f"its shape is {labels.shape}" if labels.ndim != 1 else "it holds fractions")
+            return labels.astype(int)
         if kind == "Named":
             return {key: np.asarray(item) for key, item in value.items()}
     except (AttributeError, TypeError, ValueError) as error:
-        wanted = {"Named": "a dictionary of arrays", "Labels": "whole class numbers"}.get(kind, "an array of numbers")
+        wanted = {"Named": "a dictionary of arrays", "Labels": "a vector of class numbers"}.get(
+            kind, "an array of numbers"
+        )
         raise TypeError(f"{name} should be {wanted}, but this {type(value).__name__} is not ({error}).") from None
     return value
 
@@ -103,6 +110,17 @@ def _validate(tables: dict[str, np.ndarray], given: dict[str, Any], trains: bool
             raise ValueError(f"{name} must be a whole number, {least} or more, but it is {value!r}.")
     if not np.isfinite(given.get("learning_rate", 0)):
         raise ValueError(f"learning_rate must be a finite number, but it is {given['learning_rate']}.")
+
+
+def _validate_labels(labels: np.ndarray, **others: Any) -> None:
+    m = len(labels)
+    if "X" in others and others["X"].shape[1] != m:
+        raise ValueError(f"There are {m} labels, but X has shape {others['X'].shape}. Each example must be one column.")
+    if not isinstance(n_test := others.get("n_test", 0), int | np.integer) or not 0 <= n_test <= m:
+        raise ValueError(f"n_test must be a count of examples, from 0 to {m}, but it is {n_test!r}.")
+    if "n_classes" in others:
+        if (strays := np.setdiff1d([*labels, *others.get("guesses", ())], range(others["n_classes"]))).size:
+            raise ValueError(f"Class numbers must run from 0 to {others['n_classes'] - 1}, but one is {strays[0]}.")
 
 
 def _with_progress(train: Callable, given: dict[str, Any], total: int) -> Any:

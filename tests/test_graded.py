@@ -213,6 +213,21 @@ def test_training_refuses_bad_data(X, Y, n_h, cause):
         h.nn_model(X, Y, n_h)
 
 
+@pytest.mark.parametrize(
+    "call, cause",
+    [
+        (lambda: h.one_hot([[0, 1, 2]], 3), r"shape is \(1, 3\)"),
+        (lambda: h.one_hot([0, -1], 3), "from 0 to 2"),
+        (lambda: h.train_test_split(X.T, Y[0], 10), "one column"),
+        (lambda: h.train_test_split(X, Y[0], 0.2), "count of examples"),
+        (lambda: h.matrix_product(np.ones((2, 2)), np.ones((3, 2))), "as many columns"),
+    ],
+)
+def test_misuse_is_refused(call, cause):
+    with pytest.raises((ValueError, TypeError, AssertionError), match=cause):
+        call()
+
+
 def test_only_a_slow_run_shows_progress(monkeypatch, capsys):
     h.nn_model(X, Y, 4, 5)
     assert capsys.readouterr().err == ""

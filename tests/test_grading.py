@@ -1,7 +1,9 @@
+import contextlib
 import csv
 import os
 import subprocess
 import sys
+import time
 import uuid
 
 import psutil
@@ -74,6 +76,8 @@ NOTEBOOKS = {
         "passed",
     ),
     "a module of their own": (["from mine import clip", "def relu(x):\n    return clip(x)"], "passed"),
+    "%run": (["%run mine.py", "def relu(x):\n    return clip(x)"], "passed"),
+    "a library's namesake later": ([RELU + "\nfrom math import fabs as relu", "from math import *"], "passed"),
     "a lambda": (["relu = lambda x: x * (x > 0)"], "passed"),
     "a syntax error in the answer": (["def relu(x):\n    return (x"], "failed"),
     "only imported": (["from helpers import relu"], "not started"),
@@ -106,6 +110,36 @@ def test_trouble_costs_only_its_own_exercise(body, cause, tmp_path):
     found = marks(tmp_path, TANH, f"def sigmoid(x):\n    {body}", RELU, seconds=3)
     assert [found[name].outcome for name in ("tanh", "sigmoid", "relu")] == ["passed", "failed", "passed"]
     assert any(words in found["sigmoid"].cause for words in cause.split("|"))
+
+
+def test_deleting_the_first_cell_loses_no_marks(tmp_path):
+    found = marks(tmp_path, SOLUTIONS["deep_forward"], SOLUTIONS["nn_model"])
+    assert found["deep_forward"].outcome == found["nn_model"].outcome == "passed"
+
+
+def test_files_as_mail_delivers_them(tmp_path):
+    write_notebook(tmp_path / "a" / "02.ipynb.json", RELU)
+    write_notebook(tmp_path / "b" / "work.zip")
+    assert grade(tmp_path / "a", "a", Limits()).passed == 1
+    assert grade(tmp_path / "b", "b", Limits()).problems == ["work.zip is a zip file. Unpack it first."]
+
+
+@pytest.mark.parametrize("stop", ["terminate", "kill"])
+def test_stopping_the_grader_leaves_no_worker(stop, tmp_path):
+    write_notebook(tmp_path / "a.ipynb", "def relu(x):\n    __import__('time').sleep(999)")
+    grader = psutil.Popen(
+        [WORKBOOK, "grade", tmp_path, "--seconds", "999"], env={**os.environ, "TMPDIR": str(tmp_path)}
+    )
+    while not (workers := grader.children()):
+        assert grader.poll() is None
+        time.sleep(0.05)
+    getattr(grader, stop)()
+    grader.wait()
+    deadline = time.monotonic() + 30
+    with contextlib.suppress(psutil.NoSuchProcess):
+        while workers[0].status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
 
 
 def test_a_stuck_statement_is_named_for_the_answer_that_needs_it(tmp_path):

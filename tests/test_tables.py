@@ -33,6 +33,7 @@ SAVED_AS = {
     "Unicode text": CLEAN.replace(",", "\t").encode("utf-16"),
     "empty rows": CLEAN.replace("\nG", "\n\n,,\nG") + "\n\n",
     "title": "Birds, by kind\n\n" + CLEAN,
+    "title with commas": "Table 1: length, mass, kind\n" + CLEAN,
     "title that is the label": "kind;;\n;;\n" + EUROPEAN,
     "Excel's separator line": "sep=;\n" + EUROPEAN,
     "case and spaces": CLEAN.replace("kind", " Kind ").replace("Adélie,12", " ADÉLIE ,12"),
@@ -76,6 +77,9 @@ def test_penguins():
         (CLEAN, "length", "looks like a measurement"),
         (PENGUINS.read_bytes(), "body_mass_g", "looks like a measurement"),
         ("kind;x\na;1,234\nb;2,500\n", "kind", "'1,234' in row 2 of x is ambiguous"),
+        ('x,y,kind\n1.125,1,a\n2.250,"3,5",b\n', "kind", "'1.125' in row 2 of x is ambiguous"),
+        ("kind,x,y\na,1,3\nb,2,\na,3,4\n", "kind", "only one class.*gaps are in y"),
+        ("kind,x\n" + "a,1\n" * 310_000, "kind", "limit of 300,000 rows"),
         (CLEAN.replace("1.5", "1,5"), "kind", "Row 2 has 4 values"),
         (CLEAN.replace("Gentoo", '"Gentoo', 1), "kind", "quotation mark in row 3"),
         ("kind,kind,x\na,b,1\n", "kind", "2 columns are called"),
@@ -89,6 +93,13 @@ def test_penguins():
 def test_errors_name_the_cause(load, content, label, cause):
     with pytest.raises(ValueError, match=cause):
         load(content, label)
+
+
+def test_an_encoding_that_does_not_fit_is_refused(load):
+    assert load(CLEAN.encode("cp1252"), encoding="CP1252").class_names[0] == "Adélie"
+    for encoding in ("utf-8", "cp494"):
+        with pytest.raises(ValueError, match="cannot be read with encoding"):
+            load(CLEAN.encode("cp1252"), encoding=encoding)
 
 
 def test_the_size_limit(load):

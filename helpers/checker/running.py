@@ -1,6 +1,7 @@
 """Call an answer quietly and repeatably, and watch what it computes."""
 
 import contextlib
+import dis
 import io
 import random
 import sys
@@ -15,6 +16,7 @@ import numpy as np
 from .values import clone, numbers, unchanged
 
 RECORDED_LINES = 600
+_SPIN = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, for which Python 3.11 reports no new line
 
 
 class Endless(BaseException):
@@ -90,6 +92,7 @@ def run(function: Callable, arguments: tuple, watch: Collection[CodeType], limit
             result.called.add(frame.f_code)
         if frame.f_code.co_filename not in files:
             return None
+        frame.f_trace_opcodes = _SPIN in frame.f_code.co_code
         recording = record and frame.f_code in watch
         seen = dict(_variables(frame)) if recording else {}
         line = frame.f_lineno
@@ -97,7 +100,7 @@ def run(function: Callable, arguments: tuple, watch: Collection[CodeType], limit
         def on_line(frame: FrameType, event: str, _: Any) -> Any:
             nonlocal line
             result.lines += 1
-            if result.lines > limit and event == "line":
+            if result.lines > limit and event in ("line", "opcode"):
                 raise Endless
             if recording and result.lines < RECORDED_LINES:
                 result.ended_at = place = Place(frame.f_code, line)

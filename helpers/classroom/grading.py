@@ -76,7 +76,9 @@ def _normal(path: Path) -> Path:
 
 def grade(path: Path, student: str, limits: Limits) -> Grade:
     result, notebooks = Grade(student), {}
-    folder, files = (path, files_in(path, ".ipynb")) if path.is_dir() else (path.parent, [path])
+    folder, files = (
+        (path, files_in(path, ".ipynb") or files_in(path, ".zip")) if path.is_dir() else (path.parent, [path])
+    )
     for file in files:
         label = file.relative_to(folder).as_posix()
         try:

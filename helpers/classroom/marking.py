@@ -1,6 +1,5 @@
 """Run the answers in one notebook, and judge them."""
 
-import contextlib
 from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -9,11 +8,12 @@ import numpy as np
 
 from ..answers import judge
 from ..checker.attempt import Attempt
+from ..checker.crashes import explain
 from ..checker.report import Result, Status
 from ..checker.running import HARMLESS, quietly
 from ..exercises import EXERCISES
 from ..graded import FUNCTIONS
-from .script import needed_statements
+from .script import Statement, needed_statements
 
 # Called with a name for each risky piece of work before it starts. It returns why that must be skipped, or None.
 Watcher = Callable[[str], str | None]
@@ -36,23 +36,23 @@ def mark_notebook(cells: list[str], label: str, watch: Watcher = lambda task: No
         return Verdict(*judge(name, answer, advise=False))
 
     for cell, statements in groupby(needed_statements(cells, label, EXERCISES), lambda statement: statement.cell):
-        before = dict(namespace)
+        defined = []
         for statement in statements:
-            problem = statement.error or watch(f"{statement.filename} line {statement.node.lineno}")
-            if not problem:
-                with quietly(), contextlib.suppress(Exception, SystemExit):
-                    problem = "The statement that defines it raised an error."
-                    statement.execute(namespace)
-                    problem = None
+            before = dict(namespace)
+            task = f"{statement.filename} line {statement.node.lineno}"
+            problem = statement.error or watch(task) or _execute(statement, namespace)
             for name in statement.binds if problem else ():
                 lost[name] = str(problem)
-                if name in EXERCISES and name not in namespace:
+                if name in EXERCISES and name not in latest:
                     latest[name] = None, Verdict(Result(Status.CRASHED, name, problem))
-        for name in EXERCISES:
-            answer = namespace.get(name)
-            if callable(answer) and answer is not before.get(name) and not _is_imported(name, answer):
-                verdict = judged(name, answer, cell)
-                if verdict.result.status is not Status.NOT_STARTED or name not in latest:
+            fresh = [name for name in EXERCISES if namespace.get(name) is not before.get(name)]
+            defined += [(name, namespace.get(name), statement.is_import) for name in fresh]
+        for number, (name, answer, imported) in enumerate(defined):
+            if callable(answer) and getattr(answer, "__wrapped__", answer) is not FUNCTIONS[name]:
+                verdict = judged(name, answer, (cell, number))
+                started = verdict.result.status is not Status.NOT_STARTED
+                # A library's function of the same name is an answer only if it is right.
+                if verdict.attempt or not imported and (started or name not in latest):
                     latest[name] = answer, verdict
 
     for name, (answer, verdict) in latest.items():
@@ -63,5 +63,14 @@ def mark_notebook(cells: list[str], label: str, watch: Watcher = lambda task: No
         yield name, verdict
 
 
-def _is_imported(name: str, answer: Any) -> bool:
-    return getattr(answer, "__wrapped__", answer) is FUNCTIONS[name]
+def _execute(statement: Statement, namespace: dict[str, Any]) -> str | None:
+    """Run a statement, and say what went wrong if anything did."""
+    for name in statement.reads & FUNCTIONS.keys() - statement.binds:  # a starter's default may be `output=sigmoid`
+        if EXERCISES[name].chapter < min((EXERCISES[n].chapter for n in statement.binds if n in EXERCISES), default=0):
+            namespace.setdefault(name, FUNCTIONS[name])
+    try:
+        with quietly():
+            statement.execute(namespace)
+    except (Exception, SystemExit) as error:
+        return f"The statement that defines it stopped with {explain(error, []).summary}."
+    return None

@@ -16,6 +16,8 @@ def read_notebook(path: Path) -> nbformat.NotebookNode:
     try:
         if not path.is_file() or path.stat().st_size > MOST_BYTES:
             raise Unreadable(f"is not a file of at most {MOST_BYTES // 10**6} MB. Clear its outputs, and save it")
+        if path.suffix.lower() == ".zip":
+            raise Unreadable("is a zip file. Unpack it first")
         return nbformat.convert(nbformat.reader.reads(path.read_text(encoding="utf-8-sig")), 4)
     except OSError as error:
         raise Unreadable(f"cannot be opened ({error.strerror})") from None
@@ -28,6 +30,6 @@ def files_in(folder: Path, *suffixes: str) -> list[Path]:
     return [
         path
         for path in sorted(folder.rglob("*"))
-        if path.suffix.lower() in suffixes
+        if {suffix.lower() for suffix in path.suffixes[-2:]} & set(suffixes)  # a download may end in .ipynb.json
         and not any(part.startswith((".", "__")) or part == "site-packages" for part in path.relative_to(folder).parts)
     ]

@@ -6,6 +6,7 @@ and it keeps a broken cell from costing marks elsewhere.
 
 import ast
 import copy
+import keyword
 import linecache
 import re
 import warnings
@@ -15,7 +16,12 @@ from functools import cached_property
 from typing import Any
 
 _SCOPES = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef
-_TRANSPARENT_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*|^%time ", re.M)  # these run their code as usual
+# The magics that define names, and plain Python that defines the same ones.
+_MAGICS = {
+    r"\A\s*%%(time|capture|prun)\b.*|^%time ": "",
+    r"^%run +(\w+)\.py *$": r"from \1 import *",
+    r"^%pylab\b.*": "from numpy import *",
+}
 
 
 @dataclass(eq=False)
@@ -45,6 +51,10 @@ class Statement:
                 names.add(node.id)
         return names
 
+    @property
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
     def execute(self, namespace: dict[str, Any]) -> None:
         exec(compile(ast.Module([self.node], []), self.filename, "exec", dont_inherit=True), namespace)
 
@@ -66,7 +76,9 @@ def needed_statements(cells: list[str], label: str, exercises: Collection[str]) 
 
 
 def _parse(text: str, number: int, label: str) -> list[Statement]:
-    filename, text = f"<{label}, code cell {number}>", _TRANSPARENT_MAGIC.sub("", text)
+    filename = f"<{label}, code cell {number}>"
+    for magic, python in _MAGICS.items():
+        text = re.sub(magic, python, text, flags=re.M)
     try:
         with warnings.catch_warnings(action="ignore"):
             try:
@@ -78,7 +90,8 @@ def _parse(text: str, number: int, label: str) -> list[Statement]:
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         says = f"Its cell cannot be run: {type(error).__name__}: {getattr(error, 'msg', error)}."
         names = re.findall(r"^\s*def\s+([A-Za-z_]\w*)", text, re.M | re.A)
-        return [Statement(number, filename, ast.Name(name, ast.Store()), says) for name in names]  # type: ignore[arg-type]
+        stubs = (ast.parse(f"def {name}(): pass").body[0] for name in names if not keyword.iskeyword(name))
+        return [Statement(number, filename, stub, says) for stub in stubs]
     linecache.cache[filename] = len(text), None, text.splitlines(keepends=True), filename
     return [Statement(number, filename, piece) for node in body for piece in _one_name_each(node)]
 

@@ -3,11 +3,21 @@
 import json
 import os
 import sys
+import threading
+import time
 
 from .marking import mark_notebook
 
 
+def _follow(parent: int) -> None:
+    """End this process if the grader is killed before it can."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
 def main() -> None:
+    threading.Thread(target=_follow, args=[os.getppid()], daemon=True).start()
     job = json.load(sys.stdin)
     events = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="ascii")
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # whatever the submission prints goes nowhere

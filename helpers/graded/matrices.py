@@ -9,6 +9,7 @@ from .kinds import Array
 
 def matrix_product(A: Array, B: Array) -> Array:
     """The product of two matrices, one multiplication at a time."""
+    assert A.shape[1] == B.shape[0], "A needs as many columns as B has rows"
     C = np.zeros((A.shape[0], B.shape[1]))
     for i in range(A.shape[0]):
         for j in range(B.shape[1]):

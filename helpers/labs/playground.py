@@ -32,6 +32,8 @@ class Playground(LiveFigure):
     def __init__(self, table: Any = None) -> None:
         data = {"shape": menu("dataset", SHAPES), "noise": slider("noise", 0.2, 0, 1, 0.05)}
         if table is not None:
+            if not hasattr(table, "feature_names"):
+                raise TypeError("The playground takes a table from load_csv, as in playground(load_csv(path, label)).")
             names = table.feature_names
             data = {"x": menu("across", names), "y": menu("up", names, min(1, len(names) - 1))}
             data["blue"] = menu("blue class", table.class_names)

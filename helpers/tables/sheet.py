@@ -10,7 +10,7 @@ from typing import NamedTuple
 import clevercsv
 from bs4 import UnicodeDammit
 
-MOST_BYTES, MOST_CELLS = 20_000_000, 10_000_000
+MOST_BYTES, MOST_ROWS, MOST_CELLS = 20_000_000, 300_000, 3_000_000
 # Tried in this order, after any byte-order mark. Statistical detectors misread tables, which hold so few words.
 ENCODINGS = ["utf-8", "euc-kr", "windows-1252"]
 TOP = 50  # the header must be within this many rows of the top
@@ -40,10 +40,14 @@ def read_sheet(path: Path, label: str, encoding: str | None) -> Sheet:
     if len(raw) > MOST_BYTES:
         raise ValueError(f"{path.name} is over the limit of {MOST_BYTES // 10**6} MB. Save a sample of its rows.")
     decoded = UnicodeDammit(raw, [encoding] if encoding else [], user_encodings=ENCODINGS)
+    if encoding and decoded.original_encoding != encoding.lower():
+        raise ValueError(f"{path.name} cannot be read with encoding={encoding!r}. Check the name, or leave it out.")
     if "\0" in (text := decoded.unicode_markup or ""):
         raise ValueError(f"{path.name} is not plain text: it holds NUL bytes. In your spreadsheet, save it as CSV.")
+    if max(text.count("\n"), text.count("\r")) > MOST_ROWS + TOP:
+        raise ValueError(f"{path.name} is over the limit of {MOST_ROWS:,} rows. Save a sample of them.")
+    lines = io.StringIO(text, newline=None).readlines()
     try:
-        lines = io.StringIO(text, newline=None).readlines()
         dialect = clevercsv.Sniffer().sniff("".join(line[:2000] for line in lines[: 2 * TOP]), list(",;\t|"))
         delimiter = dialect and dialect.delimiter or ","
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
@@ -53,7 +57,10 @@ def read_sheet(path: Path, label: str, encoding: str | None) -> Sheet:
     if not rows:
         raise ValueError(f"{path.name} is empty.")
 
-    top = max(range(min(TOP, len(rows))), key=lambda index: _header_likeness(rows[index][1], label))
+    top = max(
+        range(min(TOP, len(rows))),
+        key=lambda index: _header_likeness([row for _, row in rows[index : index + 2]], label),
+    )
     names, body = [tidy(name) for name in rows[top][1]], rows[top + 1 :]
     if len(names) * len(body) > MOST_CELLS:
         raise ValueError(f"{path.name} is over the limit of {MOST_CELLS:,} cells. Save a sample of its rows.")
@@ -70,6 +77,7 @@ def read_sheet(path: Path, label: str, encoding: str | None) -> Sheet:
     return Sheet(names, columns, [number for number, _ in body], delimiter, str(decoded.original_encoding))
 
 
-def _header_likeness(row: list[str], label: str) -> tuple[bool, int]:
-    words = sum(any(map(str.isalpha, cell)) for cell in row)
-    return sum(bool(cell.strip()) for cell in row) > 1 and key(label) in map(key, row), words
+def _header_likeness(rows: list[list[str]], label: str) -> tuple[bool, int, bool]:
+    """A header names the label, is full of words, and has fewer of them below it."""
+    row, words = rows[0], [sum(any(map(str.isalpha, cell)) for cell in each) for each in rows]
+    return sum(bool(cell.strip()) for cell in row) > 1 and key(label) in map(key, row), words[0], words[-1] < words[0]

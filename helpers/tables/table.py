@@ -39,12 +39,24 @@ def load_csv(
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     sheet = read_sheet(Path(path).expanduser(), str(label), encoding)
-    target, *ignored = (_find(sheet, name) for name in [str(label), *([ignore] if isinstance(ignore, str) else ignore)])
-    if not sheet.rows:
-        raise ValueError("The file has a header, but no rows of data below it.")
     notes: list[str] = []
     if not (encoding or sheet.encoding.startswith("utf")):
-        notes.append(f"The file is not UTF-8, so it was read as {sheet.encoding}. If names look wrong, pass encoding=.")
+        notes.append(
+            f"The file is not UTF-8, so it was read as {sheet.encoding}. "
+            'If names look wrong, save it as CSV UTF-8, or name its encoding, as in encoding="cp949".'
+        )
+    try:
+        table = _table(sheet, str(label), [ignore] if isinstance(ignore, str) else ignore or [], decimal, notes)
+    except ValueError as error:  # what was left out or merged on the way is often the real cause
+        raise ValueError(" ".join([str(error), *notes])) from None
+    print(table)
+    return table
+
+
+def _table(sheet: Sheet, label: str, ignore: Sequence[str], decimal: str | None, notes: list[str]) -> Table:
+    target, *ignored = (_find(sheet, str(name)) for name in [label, *ignore])
+    if not sheet.rows:
+        raise ValueError("The file has a header, but no rows of data below it.")
     features = _features(sheet, [i for i in range(len(sheet.names)) if i not in (target, *ignored)], decimal, notes)
 
     missing = {i: np.isnan(values) for i, values in features.items()}
@@ -55,14 +67,12 @@ def load_csv(
         rows = _some([str(row) for row in np.compress(~keep, sheet.rows)])
         notes.append(f"Left out {_count((~keep).sum(), 'row')} with gaps: {rows}. The gaps are in {where}.")
     if not keep.any():
-        raise ValueError(f"No complete row is left. {notes[-1]} Pass ignore=[...] to do without a column.")
+        raise ValueError("No complete row is left. Pass ignore=[...] to do without a column.")
 
     cells = [cell for cell, kept in zip(sheet.columns[target], keep, strict=True) if kept]
     labels, class_names = _classes(cells, sheet.names[target], notes)
     X = np.array([values[keep] for values in features.values()])
-    table = Table(X, labels, [sheet.names[i] for i in features], class_names, notes)
-    print(table)
-    return table
+    return Table(X, labels, [sheet.names[i] for i in features], class_names, notes)
 
 
 def _find(sheet: Sheet, name: str) -> int:
@@ -91,18 +101,26 @@ def _features(sheet: Sheet, indexes: list[int], decimal: str | None, notes: list
     if others:
         notes.append(f"Left out {_count(len(others), 'column')}: {_some(others, 100)}.")
     if not numeric:
-        raise ValueError(" ".join(["There is no column of numbers to learn from.", *notes]))
+        raise ValueError("There is no column of numbers to learn from.")
 
     features, in_file = {}, set().union(*map(numerals.marks, numeric.values()))
     for i, meanings in numeric.items():
         known = {decimal} if decimal else numerals.marks(meanings) or in_file
         if not known and sheet.delimiter != ";" and not any("," in cell for cell in meanings):
             known = {"."}
+        if not decimal and sheet.delimiter == "," and any(len(meanings[c]) == 2 and "." in c for c in meanings):
+            known = known | {"."}  # in such a file, a stray decimal comma does not make 1.125 a thousand
         values = {cell: numerals.value(reading, known) if reading else np.nan for cell, reading in meanings.items()}
         if unclear := next((cell for cell, number in values.items() if number is None), None):
             raise ValueError(
                 f"{unclear!r} in row {sheet.rows[sheet.columns[i].index(unclear)]} of {sheet.names[i]} is ambiguous: "
                 'its mark could be a decimal mark or a thousands separator. Pass decimal="," or decimal=".".'
+            )
+        if grouped := next(
+            (c for c in meanings if len(set(meanings[c].values())) == 2 and abs(values[c] or 0) >= 1000), None
+        ):
+            notes.append(
+                f"Read {grouped.strip()!r} in {sheet.names[i]} as {values[grouped]:g}. If that is wrong, pass decimal=."
             )
         features[i] = np.array([values[cell] for cell in sheet.columns[i]], dtype=float)
     return features
@@ -117,6 +135,9 @@ def _classes(cells: list[str], name: str, notes: list[str]) -> tuple[np.ndarray,
         spellings[(0, numbers[cell]) if cell in numbers else (1, key(cell))].append(cell)
     groups = [spellings[identity] for identity in sorted(spellings)]
     names = [tidy(group[0]) for group in groups]
+    for class_name, group in zip(names, groups, strict=True):
+        if len(group) > 1:
+            notes.append(f"Merged the spellings {_some([repr(cell) for cell in group])} into {class_name!r}.")
 
     if len(groups) == 1:
         raise ValueError(f"{name} holds only one class, {names[0]!r}. A classifier needs at least two to tell apart.")
@@ -129,9 +150,6 @@ def _classes(cells: list[str], name: str, notes: list[str]) -> tuple[np.ndarray,
         )
     if mostly_unique:
         raise ValueError(f"{name} has {len(groups)} different values in {len(cells)} rows, so they are not classes.")
-    for class_name, group in zip(names, groups, strict=True):
-        if len(group) > 1:
-            notes.append(f"Merged the spellings {_some([repr(cell) for cell in group])} into {class_name!r}.")
     if lonely := [repr(tidy(group[0])) for group in groups if sum(counts[cell] for cell in group) == 1]:
         notes.append(f"Only one example has the class {_some(lonely)}. Check for a typing mistake or a row of totals.")
     index = {cell: k for k, group in enumerate(groups) for cell in group}

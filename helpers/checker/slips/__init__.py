@@ -20,7 +20,7 @@ from .statements import StatementSlips
 class _Finder(OperatorSlips, OperandSlips, CallSlips, StatementSlips):
     def everywhere(self) -> Iterator[Slip]:
         for node in self.nodes:
-            if not isinstance(getattr(node, "ctx", None), ast.Store):
+            if isinstance(node, ast.Tuple) or not isinstance(getattr(node, "ctx", None), ast.Store):
                 yield from getattr(self, type(node).__name__, lambda node: ())(node)
                 if isinstance(node, ast.Name | ast.Subscript | ast.Call | ast.BinOp):
                     yield from self.value(node)
