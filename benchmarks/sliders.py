@@ -40,12 +40,12 @@ def floor(name):
     make, _, control = LABS[name]
     lab = make()
     lab.build()
-    slider, frames = lab.controls[control], []
+    frames = {{}}
     def ready_made():
-        if len(frames) < 2:
-            frames.append(type(lab).frame(lab))
-        frames.reverse()
-        return frames[-1] if frames[-1] != lab.image.value else frames[0]
+        value = lab.controls[control].value
+        if value not in frames:
+            frames[value] = type(lab).frame(lab)
+        return frames[value]
     lab.frame = ready_made
     return lab
 """

@@ -1,5 +1,7 @@
 """Every lab that has controls, set up as its chapter sets it up."""
 
+import contextlib
+import io
 from functools import cache
 
 import helpers
@@ -31,7 +33,8 @@ def _digits():
 
 @cache
 def _penguins():
-    return helpers.load_csv(helpers.PENGUINS, "species")
+    with contextlib.redirect_stdout(io.StringIO()):
+        return helpers.load_csv(helpers.PENGUINS, "species")
 
 
 # name: (a function that makes it, what it draws, the control that the benchmark moves)
