@@ -11,7 +11,7 @@ from typing import Any
 from ..graded import FUNCTIONS
 from .exercise import Exercise
 from .isolation import Isolated
-from .running import HARMLESS, Run, run
+from .running import HARMLESS, Run, reseed, run
 from .signatures import Pairing
 from .source import variant
 from .values import Misshapen, Part, clone, parts, same
@@ -71,6 +71,8 @@ class Attempt:
     ) -> Run:
         """Run a fresh copy of the answer, optionally with its code edited or some outside names changed."""
         copy = Isolated(self.answer, {**HARMLESS, **self.stand_ins, **clone(dict(names or {}))}, edits)
+        if self.exercise.trains or not self.exercise.exact:  # an answer that draws must draw the same each time
+            reseed()
         watch = [*self.survey.codes, *(edits or {}).values()]
         result = run(self.pairing.as_ours(copy.function), arguments, watch, limit or self.limit, record)
         result.shared = copy.written_into(result.value)

@@ -111,7 +111,7 @@ class Inquiry:
         ]
 
     def relation(self) -> Cause | None:
-        says = self.evidence.relation([trial for trial in self.trials if trial.wrong_value][:3])
+        says = self.evidence.relation([trial for trial in self.trials if trial.wrong_value][:2])
         return Cause(says) if says else None
 
     def kind_of_input(self) -> Cause | None:

@@ -66,12 +66,18 @@ class _Sink(io.TextIOBase):
         return len(text)
 
 
+def reseed() -> None:
+    np.random.seed(0)
+    random.seed(0)
+
+
 @contextlib.contextmanager
 def quietly() -> Iterator[None]:
     """Swallow prints and warnings, make unseeded generators repeat, and put the random state back afterward."""
     entropy: Any = np.random.bit_generator  # its randbits seeds every generator that is given no seed
     saved = np.random.get_state(), random.getstate(), entropy.randbits
     entropy.randbits = random.getrandbits
+    reseed()
     try:
         with contextlib.redirect_stdout(_Sink()), contextlib.redirect_stderr(_Sink()):
             with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
@@ -117,8 +123,6 @@ def run(function: Callable, arguments: tuple, watch: Collection[CodeType], limit
 
         return on_line
 
-    np.random.seed(0)
-    random.seed(0)
     previous = sys.gettrace()
     sys.settrace(on_call if watch else None)
     try:
