@@ -25,6 +25,7 @@ class Exercise:
     hints: Sequence[str]
     why: str  # shown on a pass
     mistakes: Sequence[Mistake] = ()
+    planted: str | None = None  # the body of a "Find the bug" starter, with "; " between statements
     returns: Sequence[str] = ()  # a name for the result, or for each item of a tuple
     also_right: tuple[str, str] | None = None  # an edit of the function that is equally right
     audit: Callable[..., str | None] | None = None  # (result, *arguments) -> what is wrong with it

@@ -5,10 +5,7 @@ import dis
 import inspect
 import re
 from collections.abc import Callable
-from types import CodeType
 
-from ..cells import chapter_code
-from ..paths import chapter_files
 from .exercise import Exercise
 from .source import read
 
@@ -20,9 +17,10 @@ def unfinished(exercise: Exercise, answer: Callable) -> str | None:
     code = getattr(inspect.unwrap(answer), "__code__", None)
     if code is None:
         return None
-    if (answer.__doc__ or "").startswith(BUG_HUNT) and _fingerprint(code) == _planted(exercise):
-        return "Find the bug, fix it, and run the cell again."
     if source := read(code):
+        if (answer.__doc__ or "").startswith(BUG_HUNT) and isinstance(source.tree, ast.FunctionDef):
+            if "; ".join(map(ast.unparse, source.tree.body[1:])) == exercise.planted:
+                return "Find the bug, fix it, and run the cell again."
         indexes = [node.slice for node in source.body if isinstance(node, ast.Subscript)]
         fine = {node for index in indexes for node in ast.walk(index)}  # as in x[..., None]
         fine |= {node.value for node in source.body if isinstance(node, ast.Expr)}
@@ -33,17 +31,4 @@ def unfinished(exercise: Exercise, answer: Callable) -> str | None:
     loaded = [step.argval for step in dis.get_instructions(code) if re.search("LOAD|CONST|JUMP", step.opname)]
     if all(value in (None, ...) for value in loaded) or loaded[:1] == ["NotImplementedError"]:
         return "Write the body of the function, and run the cell again."
-    return None
-
-
-def _fingerprint(code: CodeType) -> list[tuple[str, str]]:
-    return [(step.opname, step.argrepr) for step in dis.get_instructions(code)]
-
-
-def _planted(exercise: Exercise) -> list[tuple[str, str]] | None:
-    """The fingerprint of the starter in the shipped chapter."""
-    for text in chapter_code(chapter_files()[exercise.chapter]):
-        if f"def {exercise.name}(" in text:
-            module = compile(text, "<starter>", "exec", dont_inherit=True)
-            return _fingerprint(next(code for code in module.co_consts if isinstance(code, CodeType)))
     return None

@@ -1,11 +1,12 @@
 """Carry a learner's answers from their saved chapters into the one that is open."""
 
+import json
 from pathlib import Path
 
 from ..answers import best
-from ..cells import chapter_code
 from ..checker.values import listed
 from .marking import mark_notebook
+from .script import code_cells
 
 
 def bring_answers(*chapters: int) -> None:
@@ -13,7 +14,7 @@ def bring_answers(*chapters: int) -> None:
     names = []
     for path in sorted(path for chapter in chapters for path in Path().glob(f"{chapter:02}_*.ipynb")):
         try:
-            cells = chapter_code(path)
+            cells = code_cells(json.loads(path.read_bytes()))  # nbformat would take a second to load
         except (OSError, ValueError, KeyError):
             print(f"{path.name} cannot be read as a notebook, so its answers are left out.")
             continue

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import psutil
 
-from ..cells import code_cells
 from ..exercises import EXERCISES
 from .reading import Unreadable, files_in, read_notebook
+from .script import code_cells
 from .supervisor import Limits, Stopped, events
 
 GRADED = [name for name, exercise in EXERCISES.items() if exercise.chapter]  # chapter 0 is practice

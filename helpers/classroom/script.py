@@ -10,7 +10,7 @@ import keyword
 import linecache
 import re
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -57,6 +57,10 @@ class Statement:
 
     def execute(self, namespace: dict[str, Any]) -> None:
         exec(compile(ast.Module([self.node], []), self.filename, "exec", dont_inherit=True), namespace)
+
+
+def code_cells(notebook: Mapping[str, Any]) -> list[str]:
+    return ["".join(cell.get("source", "")) for cell in notebook["cells"] if cell.get("cell_type") == "code"]
 
 
 def needed_statements(cells: list[str], label: str, exercises: Collection[str]) -> list[Statement]:

@@ -97,6 +97,7 @@ EXERCISES = [
             "Work out by hand what the code gives for x = -2, and what it should give.",
             "A slope is something that you multiply x by.",
         ],
+        planted="return np.maximum(slope, x)",
         why="A unit on the negative side still has a slope, so it can still learn.",
         mistakes=[
             Mistake(

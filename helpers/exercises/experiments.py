@@ -28,6 +28,7 @@ EXERCISES = [
             "One bug raises an error. Call `random_weights(2, 3, 1.0)` and read it; then look at the signs.",
             "`rand` and `randn` take sizes one by one, not as a tuple. Only one of them is centered on zero.",
         ],
+        planted="rng = np.random.RandomState(seed); return rng.rand((rows, columns)) * scale",
         why="The error was the easy bug. The other would have run in silence, with every weight positive.",
     ),
     Exercise(

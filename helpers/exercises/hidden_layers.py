@@ -25,6 +25,7 @@ EXERCISES = [
         two_layers.hidden_layer,
         lambda rng: [(normal(rng, n, m), normal(rng, k, n), normal(rng, k, 1)) for n, k, m in [(2, 4, 3), (3, 2, 5)]],
         hints=["Where does each name in the body get its value?", "One of the three arguments is never used."],
+        planted="return np.tanh(W @ X + b)",
         why="In a notebook, a stray global works until the day you pass other data. Then it is silently wrong.",
     ),
     Exercise(

@@ -46,6 +46,7 @@ EXERCISES = [
         logistic.example_loss,
         lambda rng: [*_outputs(rng), (rng.uniform(0.05, 0.95, (2, 3)).round(2), labels(rng, 2, 3))],
         hints=["Is the log of a probability positive or negative?", "A worse prediction must give a larger loss."],
+        planted="return y * np.log(a) + (1 - y) * np.log(1 - a)",
         why="With the sign wrong, gradient descent would work hard to make every prediction wrong.",
         extreme=LOG_ZERO,
         mistakes=_loss_mistakes("-(y * np.log(a) + (1 - y) * np.log(1 - a))", "a", "y"),
@@ -107,6 +108,7 @@ EXERCISES = [
         logistic.to_labels,
         lambda rng: [(np.array([[0.1, 0.5, 0.51, 0.9]]),), (np.array([[0.49, 1.0], [0.0, 0.501], [0.7, 0.3]]),)],
         hints=["Call `to_labels(np.array([0.9]))` and read the error.", "Python has its own name for whole numbers."],
+        planted="return (A > 0.5).astype(np.int)",
         why="Older tutorials are full of `np.int` and `np.float`. Plain `int` and `float` replace them.",
     ),
     Exercise(

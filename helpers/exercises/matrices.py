@@ -36,6 +36,7 @@ EXERCISES = [
             "Broadcasting lines shapes up from the right. Which axis of A does `factors` meet?",
             "A column of shape (n, 1) is repeated across. `.reshape(-1, 1)` makes one.",
         ],
+        planted="return A * factors",
         why="On a square array the bug raised no error. Testing with sizes that all differ is what exposes it.",
         mistakes=[Mistake(".reshape(-1, 1)", "", "It scales the columns: a 1-D array lines up with the last axis.")],
     ),
