@@ -35,7 +35,8 @@ def feedback(attempt: Attempt, failure: Trial) -> Result:
     elif not cause:
         story.insert(0, "The values differ from the right ones, and no single slip explains how.")
 
-    example = [labeled(f"{name} =", value) for name, value in inquiry.evidence.arguments.items()]
+    theirs = attempt.pairing.names
+    example = [labeled(f"{theirs[name]} =", value) for name, value in inquiry.evidence.arguments.items()]
     if part and attempt.exercise.exact:
         name = f" {part.name}" if named else ""
         example = [labeled(f"expected{name}:", part.want), labeled(f"     got{name}:", part.got), "", *example]
