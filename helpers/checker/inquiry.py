@@ -40,7 +40,7 @@ class Inquiry:
 
     @property
     def is_constant(self) -> bool:
-        """Whether it gives one number foreverything, as too many different mistakes do."""
+        """Whether it gives one number for everything, as too many different mistakes do."""
         return len({value for trial in self.trials for part in trial.parts for value in part.got.flat}) < 2
 
     def notebook_data(self) -> Cause | None:

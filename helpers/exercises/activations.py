@@ -38,7 +38,7 @@ EXERCISES = [
             "A Python `if` cannot decide for a whole array, but a comparison such as `x > 0` can.",
             "The comparison gives True and False. The array method `.astype(int)` makes them 1 and 0.",
         ],
-        why="One comparison decided forevery element at once. That habit replaces most loops in NumPy.",
+        why="One comparison decided for every element at once. That habit replaces most loops in NumPy.",
         mistakes=[
             Mistake("x > 0", "x >= 0", "It gives 1 at exactly zero. The step is 1 only above zero: check `>=`."),
             Mistake("(x > 0).astype(int)", "np.sign(x)", "It gives -1 below zero, like `np.sign`. The step gives 0."),

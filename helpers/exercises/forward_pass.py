@@ -31,7 +31,7 @@ EXERCISES = [
         three_layers.count_parameters,
         lambda rng: [([2, 3, 1],), ([2, 3, 2, 2],), ([5, 7],), ([64, 32, 16, 8, 10],)],
         hints=[
-            "A layer of n units fed by k values has a weight forevery pair, and a bias forevery unit.",
+            "A layer of n units fed by k values has a weight for every pair, and a bias for every unit.",
             "Loop `l` from 1 to the end of the list. The layer has `sizes[l]` units and `sizes[l - 1]` inputs.",
         ],
         why="The count grows with the product of neighboring sizes, so wide layers get expensive quickly.",
