@@ -38,7 +38,7 @@ def guard(reference: Callable, function: Callable | None = None) -> Callable:
         with np.errstate(over="ignore"):  # an overflow to infinity saturates sigmoid, tanh and softmax, as it should
             if trains:
                 default = inspect.signature(reference).parameters["num_iterations"].default
-                with one_thread():
+                with _one_thread():
                     return _with_progress(run, given, given.get("num_iterations", default))
             result = run(**given)
         return result[()] if isinstance(result, np.ndarray) and result.ndim == 0 else result
@@ -46,7 +46,7 @@ def guard(reference: Callable, function: Callable | None = None) -> Callable:
     return guarded
 
 
-def one_thread() -> AbstractContextManager:
+def _one_thread() -> AbstractContextManager:
     """Our products are too small to gain from threads, which make training 20 times slower on a busy machine."""
     return _thread_pools().limit(limits=1, user_api="blas")
 

@@ -46,8 +46,10 @@ class Inquiry:
     def notebook_data(self) -> Cause | None:
         """It reads a notebook variable, and would pass if that held this call's value."""
         attempt = self.attempt
-        for name in attempt.survey.data if self.searchable else ():
-            candidates = [self._values_for(name, case) for case in range(len(attempt.cases))]
+        names = attempt.survey.data if self.searchable else []
+        recorded = [Evidence(attempt, case) for case in range(len(attempt.cases))] if names else []
+        for name in names:
+            candidates = [self._values_for(name, evidence) for evidence in recorded]
             for label in candidates[0]:
                 if not any(
                     attempt.trial(case, names={name: values.get(label)}).failed
@@ -57,13 +59,13 @@ class Inquiry:
                     says = f"It reads `{name}` from the notebook, so it ignores what it is given. It should {label}."
                     return Cause(says, self._mention(name))
         if attempt.survey.data and (unused := self._unused_arguments()):
-            names = listed([f"`{name}`" for name in attempt.survey.data])
-            says = f"It reads {names} from the notebook, and never uses {listed(unused)}, which it is given."
+            quoted = listed([f"`{name}`" for name in attempt.survey.data])
+            says = f"It reads {quoted} from the notebook, and never uses {listed(unused)}, which it is given."
             return Cause(says, self._mention(attempt.survey.data[0]))
         return None
 
-    def _values_for(self, name: str, case: int) -> dict[str, Any]:
-        evidence, theirs = Evidence(self.attempt, case), self.attempt.pairing.names
+    def _values_for(self, name: str, evidence: Evidence) -> dict[str, Any]:
+        theirs = self.attempt.pairing.names
         found = {f"use its argument `{theirs[our]}`": value for our, value in evidence.arguments.items()}
         for step in evidence.ours[::-1]:
             if step.name == name:

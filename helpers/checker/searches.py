@@ -21,12 +21,8 @@ T = TypeVar("T")
 
 class Searches:
     def __init__(self, inquiry: Inquiry) -> None:
-        self.inquiry, self.attempt, self.exercise, self.failure = (
-            inquiry,
-            inquiry.attempt,
-            inquiry.exercise,
-            inquiry.failure,
-        )
+        self.inquiry, self.evidence = inquiry, inquiry.evidence
+        self.attempt, self.exercise, self.failure = inquiry.attempt, inquiry.exercise, inquiry.failure
         self.partial: Cause | None = None  # one of several mistakes, found along the way
         self.time_left = MISPLACEMENTS + REPAIRS + IMITATIONS
 
@@ -77,12 +73,14 @@ class Searches:
 
     def double_repair(self) -> Cause | None:
         """Two of the likeliest edits together make it pass. This gets part of the time that the other searches left."""
+        if self.exercise.truth_table:
+            return None
         likely, pairs = self._repairs[:24], []
         for i, j in sorted(combinations(range(len(likely)), 2), key=lambda pair: (pair[0] + 1) * (pair[1] + 1)):
             (source, a), (other, b) = likely[i], likely[j]
             if source is other and apart(splices := a.splices + b.splices):
                 pairs.append((source, a._replace(splices=splices, mends=f"Two things are wrong. {a.mends} {b.mends}")))
-        return self._first_repair(pairs, self.time_left // 2) if not self.exercise.truth_table else None
+        return self._first_repair(pairs, self.time_left // 2)
 
     def _first_repair(self, candidates: list[tuple[Source, Slip]], budget: int) -> Cause | None:
         limit = 12 * self.failure.run.lines + (200 if self.exercise.trains else 5000)  # an edit may loop forever
@@ -119,19 +117,15 @@ class Searches:
     @cached_property
     def _repairs(self) -> list[tuple[Source, Slip]]:
         """The line that first goes wrong comes first, and lines whose values are all sound come last."""
-        steps = self.inquiry.evidence.theirs
-        sound = {step.place for step in steps} - {
-            step.place for step in steps if not self.inquiry.evidence.is_sound(step)
-        }
-        first = self.inquiry.crashed_at or (self.inquiry.evidence.first_wrong or (None, None))[1]
+        steps = self.evidence.theirs
+        sound = {step.place for step in steps} - {step.place for step in steps if not self.evidence.is_sound(step)}
+        first = self.inquiry.crashed_at or (self.evidence.first_wrong or (None, None))[1]
         functions = [name for name, value in self.attempt.survey.reads.items() if callable(value)]
         constants = _constants(graded_source(self.exercise.function), *self.inquiry.sources) + [
             step.name for step in steps
         ]
         constants += self.exercise.function.__defaults__ or ()
-        scope = Scope(
-            [*functions, *self.attempt.stand_ins], dict.fromkeys(constants), self.inquiry.evidence.trial.run.kinds
-        )
+        scope = Scope([*functions, *self.attempt.stand_ins], dict.fromkeys(constants), self.evidence.trial.run.kinds)
 
         def priority(item: tuple[Source, Slip]) -> tuple[int, int]:
             place = Place(item[0].code, item[1].line)
@@ -148,11 +142,9 @@ class Searches:
             return None
         if self.inquiry.is_constant:
             return None
-        source, theirs = graded_source(self.exercise.function), self.inquiry.evidence.theirs
-        sound = {s.place.line for s in self.inquiry.evidence.ours if any(same(s.value, mine.value) for mine in theirs)}
-        found = slips(
-            source, Scope(["sigmoid", "tanh", "relu", "softmax"], _constants(source), self.inquiry.evidence.kinds)
-        )
+        source, theirs = graded_source(self.exercise.function), self.evidence.theirs
+        sound = {s.place.line for s in self.evidence.ours if any(same(s.value, mine.value) for mine in theirs)}
+        found = slips(source, Scope(["sigmoid", "tanh", "relu", "softmax"], _constants(source), self.evidence.kinds))
         likely = sorted((slip for slip in found if slip.makes), key=lambda slip: (slip.line in sound, slip.rank))
         for slip in self._affordable(likely, IMITATIONS, source):
             if slip.makes and (code := source.edited(slip.splices)) and self._imitates(code, slip.makes):

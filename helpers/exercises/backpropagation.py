@@ -9,7 +9,7 @@ from ..checker.exercise import Exercise, Mistake
 from ..checker.values import Misshapen, parts
 from ..graded import two_layers
 from ..graded.kinds import Named
-from .shared import labels, loop_mistakes, network, normal, with_gradients
+from .shared import GRADIENTS_NOT_AVERAGED, UPDATE_MISTAKES, labels, loop_mistakes, network, normal, with_gradients
 
 SIZES = [((2, 4, 1), 3), ((3, 5, 2), 7)]
 
@@ -86,7 +86,7 @@ EXERCISES = [
             Mistake(SLOPE, "tanh_derivative(A1)", "dZ1 applies tanh twice: A1 has been through it already."),
             Mistake(SLOPE, "(A1 > 0)", "dZ1 uses ReLU's derivative, but this hidden layer is tanh."),
             Mistake(SLOPE, SLOPE + " / m", "Layer 1's gradients are divided by m twice. dZ1 itself has no 1/m."),
-            Mistake(" / m", "", "The gradients are sums over the examples, m times too large. The cost is a mean."),
+            GRADIENTS_NOT_AVERAGED,
             Mistake("A2 - Y", "Y - A2", "Every gradient has the opposite sign: dZ2 is the output minus the label."),
             Mistake(
                 "A2 - Y",
@@ -141,8 +141,7 @@ EXERCISES = [
         hints=["The same rule applies to all four arrays.", '`W1 = parameters["W1"] - learning_rate * grads["dW1"]`'],
         why="All learning in this course is this one line, repeated.",
         mistakes=[
-            Mistake("- learning_rate", "+ learning_rate", "It adds the gradient, and so climbs. Descent subtracts it."),
-            Mistake("learning_rate *", "0 *", "The parameters come back unchanged: the new values never reach them."),
+            *UPDATE_MISTAKES,
             Mistake("learning_rate *", "", "It subtracts the whole gradient, without multiplying by `learning_rate`."),
             Mistake("learning_rate *", "1.2 *", "The step is always 1.2, whatever `learning_rate` is given."),
             Mistake('learning_rate * grads["db', '0 * grads["db', "The weights move, but the biases are not updated."),

@@ -16,7 +16,17 @@ from ..graded.activations import (
 )
 from ..graded.kinds import Named
 from ..graded.real_data import softmax_columns
-from .shared import audit_biases, audit_weights, labels, loop_mistakes, network, normal, with_gradients
+from .shared import (
+    GRADIENTS_NOT_AVERAGED,
+    UPDATE_MISTAKES,
+    audit_biases,
+    audit_weights,
+    labels,
+    loop_mistakes,
+    network,
+    normal,
+    with_gradients,
+)
 
 # Sizes, examples, g and its derivative. Ten layers catch keys sorted as text, or read by their last digit.
 NETWORKS = [
@@ -109,7 +119,7 @@ EXERCISES = [
             Mistake('g_prime(cache[f"Z', 'g_prime(cache[f"A', "`g_prime` is given the activation A. It takes Z."),
             Mistake('dA * g_prime(cache[f"Z{l - 1}"])', "dA", "The gradient skips the activation's slope, `g_prime`."),
             Mistake("* g_prime(", "* tanh_derivative(", "It always uses tanh's slope, whatever `g_prime` is given."),
-            Mistake(" / m", "", "The gradients are sums over the examples, m times too large. The cost is a mean."),
+            GRADIENTS_NOT_AVERAGED,
             Mistake(".T @ dZ", ".T @ dZ / m", "Each layer back is divided by m again. Only dW and db have a 1/m."),
         ],
     ),
@@ -121,8 +131,7 @@ EXERCISES = [
         hints=["Loop over the names in `parameters`.", 'The gradient of the entry `name` is `grads["d" + name]`.'],
         why="The update never needed to know what a layer is.",
         mistakes=[
-            Mistake("- learning_rate", "+ learning_rate", "It adds the gradient, and so climbs. Descent subtracts it."),
-            Mistake("learning_rate *", "0 *", "The parameters come back unchanged: the new values never reach them."),
+            *UPDATE_MISTAKES,
             Mistake("learning_rate *", 'learning_rate * ("W" in name) *', "The biases are not updated."),
         ],
     ),

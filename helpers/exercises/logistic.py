@@ -6,7 +6,7 @@ import numpy as np
 
 from ..checker.exercise import Exercise, Mistake
 from ..graded import logistic
-from .shared import labels, loop_mistakes, normal
+from .shared import COST_NOT_AVERAGED, labels, loop_mistakes, normal
 
 
 def _outputs(rng: Any) -> list[tuple]:
@@ -62,7 +62,7 @@ EXERCISES = [
         extreme=LOG_ZERO,
         mistakes=[
             *_loss_mistakes("example_loss(A2, Y)", "A2", "Y"),
-            Mistake(" / m", "", "It is the sum of the losses, m times too large. The cost divides by the m examples."),
+            COST_NOT_AVERAGED,
             Mistake(" / m", " / m / m", "It is divided by m twice. A mean has already divided once."),
             Mistake("float(np.sum(losses) / m)", "losses / m", "The losses are never added up into one number."),
             Mistake("float(np.sum(losses) / m)", "losses", "It returns each example's loss, and not their mean."),

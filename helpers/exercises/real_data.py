@@ -7,7 +7,7 @@ import numpy as np
 from ..checker.exercise import Exercise, Mistake
 from ..graded import real_data
 from ..graded.kinds import Named
-from .shared import normal
+from .shared import COST_NOT_AVERAGED, normal
 
 
 def _numbered(n_x: int, m: int, n_test: int) -> tuple:
@@ -125,7 +125,7 @@ EXERCISES = [
         mistakes=[
             Mistake("-np.sum", "np.sum", "The minus sign is missing. Logs of probabilities are negative."),
             Mistake("/ m", "/ Y.size", "It averages over every entry, classes included. Divide by the m examples."),
-            Mistake("/ m", "", "It is the sum of the losses, m times too large. The cost divides by the m examples."),
+            COST_NOT_AVERAGED,
             Mistake("Y * np.log(A)", "-example_loss(A, Y)", "It keeps the two-class term with log(1 - A). Drop that."),
         ],
     ),

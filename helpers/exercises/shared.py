@@ -1,4 +1,4 @@
-"""Cases and audits that several chapters use.
+"""Cases, mistakes and audits that several chapters use.
 
 Weights are near 1, biases are not zero, and sizes all differ: near zero, tanh is almost a line and hides mistakes.
 """
@@ -9,6 +9,17 @@ import numpy as np
 
 from ..checker.exercise import Mistake
 from ..graded.kinds import Named
+
+COST_NOT_AVERAGED = Mistake(
+    " / m", "", "It is the sum of the losses, m times too large. The cost divides by the m examples."
+)
+GRADIENTS_NOT_AVERAGED = Mistake(
+    " / m", "", "The gradients are sums over the examples, m times too large. The cost is a mean."
+)
+UPDATE_MISTAKES = [
+    Mistake("- learning_rate", "+ learning_rate", "It adds the gradient, and so climbs. Descent subtracts it."),
+    Mistake("learning_rate *", "0 *", "The parameters come back unchanged: the new values never reach them."),
+]
 
 
 def normal(rng: Any, *shape: int) -> np.ndarray:

@@ -22,7 +22,11 @@ class Run:
     Y: np.ndarray
     costs: np.ndarray
     snapshots: dict[int, Named]
-    parameters: Named  # at the end
+
+    @property
+    def parameters(self) -> Named:
+        """The parameters at the end."""
+        return self.snapshots[len(self.costs) - 1]
 
 
 def record(parameters: Named, X: np.ndarray, Y: np.ndarray, learning_rate: float, num_iterations: int) -> Run:
@@ -39,7 +43,7 @@ def record(parameters: Named, X: np.ndarray, Y: np.ndarray, learning_rate: float
                 snapshots[step] = parameters
             parameters = update(parameters, backward(parameters, cache, X, Y), learning_rate)
             tick()
-    return Run(X, Y, costs, snapshots, snapshots[num_iterations])
+    return Run(X, Y, costs, snapshots)
 
 
 def _cost_axes(lab: LiveFigure, left: float, width: float, steps: int, top: float) -> Axes:
